@@ -1,0 +1,179 @@
+/* makespan-cli: arguments in, a report out. It links no GTK, so it runs on the machine with the accelerator.
+ */
+
+#include "app/cli/ms-arguments.h"
+#include "model/core/ms-text.h"
+
+#include <stdio.h>
+
+enum
+{
+  STATUS_DONE,
+  STATUS_REFUSED,
+  STATUS_USAGE
+};
+
+#define DEFAULT_ROOT "outputs"
+
+/* Messages quote file names and file contents, which must not command the terminal. */
+static void
+print_message (const char *kind, const char *subject, const char *text)
+{
+  g_autoptr (GString) line = g_string_new ("makespan-cli: ");
+
+  if (kind != NULL)
+    g_string_append_printf (line, "%s: ", kind);
+  if (subject != NULL)
+    {
+      ms_append_printable (line, subject);
+      g_string_append (line, ": ");
+    }
+  ms_append_printable (line, text);
+  (void) fprintf (stderr, "%s\n", line->str);
+}
+
+static void
+print_notices (const GPtrArray *notices, const char *subject)
+{
+  for (guint i = 0; i < notices->len; i++)
+    {
+      const MsNotice *notice = notices->pdata[i];
+
+      print_message (notice->kind == MS_NOTICE_WARNING ? _ ("warning") : _ ("note"), subject, notice->text);
+    }
+}
+
+static gboolean
+refuse_choice (const char *path, const GPtrArray *sources, GError **error)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < sources->len; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", ((const MsSource *) sources->pdata[i])->place);
+  return ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: it holds several runs; name one of: %s"), path,
+                  list->str);
+}
+
+static GPtrArray *
+find_sources (MsArguments *arguments, GError **error)
+{
+  const MsCommand *command = arguments->command != NULL ? arguments->command : &(const MsCommand){ 0 };
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
+
+  if (arguments->paths == NULL)
+    {
+      arguments->paths = g_new0 (char *, 2);
+      arguments->paths[0] = ms_discover_newest (DEFAULT_ROOT, command->newest, error);
+      if (arguments->paths[0] == NULL)
+        return NULL;
+      print_message (_ ("note"), _ ("the newest run"), arguments->paths[0]);
+    }
+  for (char **path = arguments->paths; *path != NULL; path++)
+    {
+      g_autoptr (GPtrArray) found = ms_discover (*path, command->search, NULL, error);
+
+      if (found == NULL
+          || (found->len > 1 && !(command->flags & MS_COMMAND_TAKES_ALL)
+              && !refuse_choice (*path, found, error)))
+        return NULL;
+      if (sources->len == 0 || (command->flags & MS_COMMAND_TAKES_PATHS))
+        g_ptr_array_extend_and_steal (sources, g_steal_pointer (&found));
+      else if (!ms_source_merge (sources->pdata[0], found->pdata[0]))
+        {
+          ms_fail (error, MS_ERROR_USAGE, _ ("these inputs cannot be merged; give one PATH"));
+          return NULL;
+        }
+    }
+  return g_steal_pointer (&sources);
+}
+
+/* What the sources have yielded so far. Each run is dropped once it has been reported, unless its tables need
+ * it. */
+typedef struct
+{
+  MsArguments *arguments;
+  MsReport *report;
+  MsOutput *out;
+  GError *passed_over; /* why the command did not apply to the last source that it skipped */
+} Results;
+
+static gboolean
+report_source (Results *results, const MsSource *source, gboolean is_one_of_many, GError **error)
+{
+  MsArguments *arguments = results->arguments;
+  const char *path = ms_options_get (arguments->options, &ms_option_output);
+  g_autoptr (MsRun) run = ms_source_load (source, arguments->options, NULL, error);
+
+  if (run == NULL)
+    return FALSE;
+  if (arguments->command == NULL)
+    arguments->command = ms_command_choose (run);
+
+  const MsCommand *command = arguments->command;
+  gboolean may_skip = is_one_of_many && (command->flags & MS_COMMAND_TAKES_ALL);
+
+  g_clear_error (&results->passed_over);
+  if (!ms_command_applies (command, run, may_skip ? &results->passed_over : error))
+    {
+      if (may_skip)
+        print_message (_ ("warning"), _ ("skipped"), results->passed_over->message);
+      return may_skip;
+    }
+
+  g_autoptr (MsReport) report = command->report (run, arguments->options, NULL, error);
+
+  if (report == NULL || (command->save != NULL && !command->save (run, report, arguments->options, error)))
+    return FALSE;
+  g_clear_pointer (&results->out, ms_output_free);
+  results->out = path != NULL ? ms_open_output (run, path, NULL, error) : ms_output_new_for_stdout ();
+  if (results->out == NULL)
+    return FALSE;
+
+  print_notices (run->notices, is_one_of_many ? run->place : NULL);
+  print_notices (report->notices, is_one_of_many ? run->place : NULL);
+  for (guint i = 0; results->report != NULL && i < report->sections->len; i++)
+    ms_report_add_section (results->report, report->sections_key, ms_report_ref (report->sections->pdata[i]));
+  if (results->report == NULL)
+    results->report = g_steal_pointer (&report);
+  return TRUE;
+}
+
+static gboolean
+run_command (MsArguments *arguments, GError **error)
+{
+  g_autoptr (GPtrArray) sources = find_sources (arguments, error);
+  Results results = { .arguments = arguments };
+  gboolean ok = sources != NULL;
+
+  for (guint i = 0; ok && i < sources->len; i++)
+    ok = report_source (&results, sources->pdata[i], sources->len > 1, error);
+
+  g_autoptr (MsReport) report = results.report;
+  g_autoptr (MsOutput) out = results.out;
+  g_autoptr (GError) passed_over = results.passed_over;
+
+  if (ok && report == NULL)
+    g_propagate_error (error, g_steal_pointer (&passed_over));
+  return ok && report != NULL
+         && ms_command_write (arguments->command, report,
+                              ms_options_get_choice (arguments->options, &ms_option_format),
+                              ms_options_get (arguments->options, &ms_option_table), out, error);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_auto (MsArguments) arguments = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  g_set_prgname ("makespan-cli");
+  ms_init_locale ();
+  if (ms_arguments_parse (&arguments, argv, &error) && run_command (&arguments, &error))
+    return STATUS_DONE;
+
+  print_message (NULL, NULL, error->message);
+  if (!g_error_matches (error, MS_ERROR, MS_ERROR_USAGE))
+    return STATUS_REFUSED;
+  print_message (NULL, NULL, _ ("--help lists the commands and their options"));
+  return STATUS_USAGE;
+}

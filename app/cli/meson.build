@@ -1,0 +1,1 @@
+cli = executable('makespan-cli', 'main.c', 'ms-arguments.c', dependencies: commands, install: true)

@@ -1,0 +1,10 @@
+commands_sources = files(
+  'ms-command.c',
+  'ms-general-commands.c',
+  'ms-simpler-commands.c',
+)
+
+commands = declare_dependency(
+  link_with: static_library('commands', commands_sources, dependencies: model),
+  dependencies: model,
+)

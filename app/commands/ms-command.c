@@ -1,0 +1,66 @@
+#include "app/commands/ms-command.h"
+
+#include "app/commands/ms-general-commands.h"
+#include "app/commands/ms-simpler-commands.h"
+#include "model/io/ms-files.h"
+
+const MsCommand *const *
+ms_commands_list (void)
+{
+  static const MsCommand *const commands[] = { &ms_command_critical_path, &ms_command_stats, &ms_command_info,
+                                               NULL };
+
+  return commands;
+}
+
+const MsCommand *
+ms_command_find (const char *name)
+{
+  const MsCommand *const *command = ms_commands_list ();
+
+  while (*command != NULL && strcmp ((*command)->name, name) != 0)
+    command++;
+  return *command;
+}
+
+const MsCommand *
+ms_command_choose (MsRun *run)
+{
+  const MsCommand *const *command = ms_commands_list ();
+
+  while (!ms_command_applies (*command, run, NULL))
+    command++;
+  return *command;
+}
+
+gboolean
+ms_command_write (const MsCommand *self,
+                  const MsReport *report,
+                  MsReportFormat format,
+                  const char *table,
+                  MsOutput *out,
+                  GError **error)
+{
+  if (format == MS_REPORT_CSV && !ms_report_write_csv (report, table, out, error))
+    return FALSE;
+  if (format == MS_REPORT_JSON)
+    ms_report_write_json (report, out);
+  else if (format == MS_REPORT_TEXT)
+    (self->write_text != NULL ? self->write_text : ms_report_write_text) (report, out);
+  else if (format == MS_REPORT_MARKDOWN)
+    (self->write_markdown != NULL ? self->write_markdown : ms_report_write_markdown) (report, out);
+  return ms_output_commit (out, error);
+}
+
+MsOutput *
+ms_open_output (const MsRun *run, const char *path, MsJob *job, GError **error)
+{
+  for (guint i = 0; i < run->inputs->len; i++)
+    if (ms_files_are_same (path, run->inputs->pdata[i]))
+      {
+        ms_fail (error, MS_ERROR_UNSUITABLE,
+                 _ ("%s: this is an input, and inputs are never overwritten; choose another name"), path);
+        return NULL;
+      }
+  return ms_output_new_for_file (path, job, error);
+}

@@ -1,0 +1,67 @@
+/* The reports that both programs offer. The command line's sub-commands and help, and the window's Reports
+ * page, are generated from this table. */
+
+#pragma once
+
+#include "model/export/ms-report-writer.h"
+#include "model/formats/ms-formats.h"
+
+typedef enum
+{
+  MS_COMMAND_TAKES_ALL =
+      1 << 0, /* it reports every run of a choice, and passes over those that it does not apply to */
+  MS_COMMAND_TAKES_PATHS = 1 << 1, /* it reports each of several PATHs */
+} MsCommandFlags;
+
+/* A NULL-terminated list of options, for a static table. */
+#define MS_OPTION_LIST(...) ((const MsOption *const[]){ __VA_ARGS__, NULL })
+
+typedef struct
+{
+  const char *name;
+  const char *title, *summary; /* untranslated */
+  MsCommandFlags flags;
+  MsSearch search;
+  const MsFormat *newest; /* with no PATH, the newest of this format below ./outputs is taken; may be NULL */
+
+  /* Any of the three may be NULL. */
+  const MsOption *const *options;        /* of the report */
+  const MsOption *const *reader_options; /* that it offers */
+  const MsOption *const *implied;        /* readers' flags that the command line sets, to save their time */
+
+  /* Fails, saying why, if the report does not apply to @run. It must be quick. NULL if it always applies. */
+  gboolean (*check) (MsRun *run, GError **error);
+
+  /* Of several runs, the reports' sections are joined. */
+  MsReport *(*report) (MsRun *run, const MsOptions *options, MsJob *job, GError **error);
+
+  /* Writes the files that flags ask for; may be NULL. */
+  gboolean (*save) (MsRun *run, const MsReport *report, const MsOptions *options, GError **error);
+
+  /* Layouts of its own, in place of the general text and Markdown. */
+  MsReportWriter write_text, write_markdown;
+} MsCommand;
+
+/* NULL-terminated, in the order of menus and help. */
+const MsCommand *const *ms_commands_list (void);
+const MsCommand *ms_command_find (const char *name);
+
+/* Returns the command whose report says most about @run. */
+const MsCommand *ms_command_choose (MsRun *run);
+
+static inline gboolean
+ms_command_applies (const MsCommand *self, MsRun *run, GError **error)
+{
+  return self->check == NULL || self->check (run, error);
+}
+
+/* @table is as for ms_report_write_csv(). */
+gboolean ms_command_write (const MsCommand *self,
+                           const MsReport *report,
+                           MsReportFormat format,
+                           const char *table,
+                           MsOutput *out,
+                           GError **error);
+
+/* Opens a file to write. It is refused if it is one that @run was read from. */
+MsOutput *ms_open_output (const MsRun *run, const char *path, MsJob *job, GError **error);

@@ -1,0 +1,103 @@
+#include "app/commands/ms-simpler-commands.h"
+
+#include "model/analysis/ms-critical-path-report.h"
+#include "model/analysis/ms-task-stats.h"
+#include "model/export/simpler/ms-critical-path-markdown.h"
+#include "model/formats/simpler/ms-simpler.h"
+
+static const MsOption option_run = { "run",
+                                     0,
+                                     MS_OPTION_COUNT,
+                                     "EPOCH",
+                                     .title = N_ ("Run"),
+                                     .help = N_ ("Only the run with this epoch, of several in the file") };
+static const MsOption option_top = {
+  "top", 0, MS_OPTION_COUNT, "N", "25", N_ ("Families"), N_ ("List this many families; 0 for all")
+};
+static const MsOption option_tolerance = {
+  "tol",
+  0,
+  MS_OPTION_COUNT,
+  "TICKS",
+  G_STRINGIFY (MS_DEFAULT_TOLERANCE),
+  N_ ("Tolerance"),
+  N_ ("Ticks by which a producer may end after its consumer starts")
+};
+static const MsOption option_report = {
+  "report", 0, MS_OPTION_FILE_NAME, "NAME",
+  .help = N_ ("Also write the Markdown report under this name, beside each capture")
+};
+static const MsOption option_stdout = {
+  "stdout", .help = N_ ("Accepted for simpler’s script; the report always goes there")
+};
+
+static const MsOption *const capture_options[] = { &ms_option_deps_json, &ms_option_func_names,
+                                                   &ms_option_kernel_config, NULL };
+
+static gboolean
+check_capture (MsRun *run, GError **error)
+{
+  return (ms_simpler_get (run) != NULL && ms_simpler_get (run)->capture != NULL)
+         || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: not a simpler capture"), run->path);
+}
+
+static MsReport *
+report_stats (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  return ms_task_stats_report (run, ms_options_get_count (options, &option_run), error);
+}
+
+const MsCommand ms_command_stats = {
+  .name = "stats",
+  .title = N_ ("Kernels"),
+  .summary = N_ ("Which kernels take the time, and how much scheduling surrounds each"),
+  .search = { &ms_format_simpler_capture },
+  .newest = &ms_format_simpler_capture,
+  .options = MS_OPTION_LIST (&option_run),
+  .reader_options = capture_options,
+  .implied = MS_OPTION_LIST (&ms_option_without_tensors),
+  .check = check_capture,
+  .report = report_stats,
+};
+
+static MsReport *
+report_critical_path (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  MsCriticalPathOptions chosen = {
+    .tolerance = ms_options_get_count (options, &option_tolerance),
+    .epoch = ms_options_get_count (options, &option_run),
+    .max_families = ms_options_get_count (options, &option_top),
+  };
+
+  return ms_critical_path_report (run, chosen, job, error);
+}
+
+static gboolean
+save_critical_path (MsRun *run, const MsReport *report, const MsOptions *options, GError **error)
+{
+  if (ms_options_get (options, &option_report) == NULL)
+    return TRUE;
+
+  g_autofree char *directory = g_path_get_dirname (run->path);
+  g_autofree char *path = g_build_filename (directory, ms_options_get (options, &option_report), NULL);
+  g_autoptr (MsOutput) out = ms_open_output (run, path, NULL, error);
+
+  return out != NULL
+         && ms_command_write (&ms_command_critical_path, report, MS_REPORT_MARKDOWN, NULL, out, error);
+}
+
+const MsCommand ms_command_critical_path = {
+  .name = "critical-path",
+  .title = N_ ("Critical path"),
+  .summary = N_ ("Which chain of tasks set the run time, and what each waited for"),
+  .flags = MS_COMMAND_TAKES_ALL,
+  .search = { &ms_format_simpler_capture, .everywhere = TRUE },
+  .newest = &ms_format_simpler_capture,
+  .options = MS_OPTION_LIST (&option_top, &option_tolerance, &option_run, &option_report, &option_stdout),
+  .reader_options = capture_options,
+  .implied = MS_OPTION_LIST (&ms_option_without_tensors),
+  .check = ms_run_check_schedules,
+  .report = report_critical_path,
+  .save = save_critical_path,
+  .write_markdown = ms_critical_path_write_markdown,
+};

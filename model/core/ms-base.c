@@ -1,0 +1,44 @@
+#include "model/core/ms-base.h"
+
+#include "config.h"
+
+#include <locale.h>
+
+GQuark
+ms_error_quark (void)
+{
+  return g_quark_from_static_string ("ms-error-quark");
+}
+
+gboolean
+ms_fail (GError **error, MsError code, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_propagate_error (error, g_error_new_valist (MS_ERROR, (int) code, format, args));
+  va_end (args);
+  return FALSE;
+}
+
+guint32 *
+ms_indexes_new (gsize count)
+{
+  return memset (g_new (guint32, count + 1), 0xff, (count + 1) * sizeof (guint32));
+}
+
+gpointer
+ms_array_finish (GArray *array, guint32 *count)
+{
+  *count = array->len;
+  return g_array_free (array, FALSE);
+}
+
+void
+ms_init_locale (void)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+}

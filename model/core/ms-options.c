@@ -1,0 +1,93 @@
+#include "model/core/ms-options.h"
+
+struct MsOptions
+{
+  GHashTable *values; /* const MsOption * to text */
+};
+
+MsOptions *
+ms_options_new (void)
+{
+  MsOptions *self = g_new (MsOptions, 1);
+
+  self->values = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  return self;
+}
+
+static void
+copy_value (gpointer option, gpointer value, gpointer values)
+{
+  g_hash_table_insert (values, option, g_strdup (value));
+}
+
+MsOptions *
+ms_options_copy (const MsOptions *self)
+{
+  MsOptions *copy = ms_options_new ();
+
+  if (self != NULL)
+    g_hash_table_foreach (self->values, copy_value, copy->values);
+  return copy;
+}
+
+void
+ms_options_free (MsOptions *self)
+{
+  g_hash_table_unref (self->values);
+  g_free (self);
+}
+
+static int
+find_choice (const MsOption *option, const char *value)
+{
+  g_auto (GStrv) words = g_strsplit (option->placeholder, "|", -1);
+
+  for (int i = 0; words[i] != NULL; i++)
+    if (g_strcmp0 (words[i], value) == 0)
+      return i;
+  return -1;
+}
+
+gboolean
+ms_options_set (MsOptions *self, const MsOption *option, const char *value, GError **error)
+{
+  if (value == NULL)
+    {
+      g_hash_table_remove (self->values, option);
+      return TRUE;
+    }
+  if (option->type == MS_OPTION_COUNT && !g_ascii_string_to_signed (value, 10, 0, G_MAXINT64, NULL, NULL))
+    return ms_fail (error, MS_ERROR_USAGE, _ ("--%s takes a whole number from 0, not “%s”"), option->name,
+                    value);
+  if (option->type == MS_OPTION_CHOICE && find_choice (option, value) < 0)
+    return ms_fail (error, MS_ERROR_USAGE, _ ("--%s takes one of %s, not “%s”"), option->name,
+                    option->placeholder, value);
+  if (option->type == MS_OPTION_FILE_NAME
+      && (strchr (value, G_DIR_SEPARATOR) != NULL || value[strspn (value, ".")] == '\0'))
+    return ms_fail (error, MS_ERROR_USAGE, _ ("--%s takes a file name without a directory, not “%s”"),
+                    option->name, value);
+  g_hash_table_insert (self->values, (gpointer) option, g_strdup (value));
+  return TRUE;
+}
+
+const char *
+ms_options_get (const MsOptions *self, const MsOption *option)
+{
+  const char *value = self != NULL ? g_hash_table_lookup (self->values, option) : NULL;
+
+  return value != NULL ? value : option->fallback;
+}
+
+gint64
+ms_options_get_count (const MsOptions *self, const MsOption *option)
+{
+  const char *value = ms_options_get (self, option);
+
+  return value != NULL ? g_ascii_strtoll (value, NULL, 10) : -1;
+}
+
+int
+ms_options_get_choice (const MsOptions *self, const MsOption *option)
+{
+  return find_choice (option, ms_options_get (self, option));
+}

@@ -1,0 +1,121 @@
+/* A loaded input. Its records never change, so any thread may read them; its shapes are built on first use.
+ */
+
+#pragma once
+
+#include "model/core/ms-job.h"
+#include "model/core/ms-options.h"
+#include "model/core/ms-report.h"
+#include "model/core/ms-schedule.h"
+#include "model/core/ms-timeline.h"
+
+typedef struct MsRun MsRun;
+
+typedef enum
+{
+  MS_SHAPE_TIMELINE = 1 << 0,
+  MS_SHAPE_GRAPH = 1 << 1,
+  MS_SHAPE_CALL_TREE = 1 << 2,
+} MsShapes;
+
+/* What a format does for the views and analyses, which know no format. All of it must be thread-safe.
+ * Only the first four members are required. Refs that name a name never reach a format. */
+typedef struct
+{
+  const char *id;
+
+  /* Reads @paths into @run: sets its records, shapes and summary, and may add names, notices and inputs.
+   * There are several paths only for a format that merges them. Errors name the file. */
+  gboolean (
+      *load) (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job, GError **error);
+  GDestroyNotify free_records;
+
+  /* Adds the format's part of `info`. */
+  gboolean (*add_info) (MsRun *run, MsReport *report, MsJob *job, GError **error);
+
+  MsTimeline *(*build_timeline) (MsRun *run, MsJob *job, GError **error);
+  MsSchedule *(*build_schedule) (MsRun *run, guint index);
+
+  /* Appends the text on a slice, or the short label of a task or node. Without it a slice shows its name. */
+  void (*append_label) (MsRun *run, MsRef ref, GString *out);
+
+  /* Returns what has the label or id @text. */
+  MsRef (*find) (MsRun *run, const char *text);
+
+  /* Returns the thing of @kind that @ref is part of or stands for: a slice's task, a task's node. */
+  MsRef (*convert) (MsRun *run, MsRef ref, MsRefKind kind);
+
+  /* Returns what the inspector shows. */
+  MsReport *(*describe) (MsRun *run, MsRef ref);
+
+  /* Appends the timeline items, as guint32, that show a task: the one that best stands for it first. */
+  void (*list_slices) (MsRun *run, MsRef task, GArray *items);
+
+  /* Appends at most @limit MsArrow that begin or end at a slice or its task. */
+  void (*list_arrows) (MsRun *run, guint32 item, guint limit, GArray *arrows);
+
+  /* Returns the producer that ended last, or the consumer that started first. */
+  MsRef (*follow) (MsRun *run, MsRef ref, MsDirection direction);
+} MsFormat;
+
+/* A file that was chosen for an option from among several that would do. */
+typedef struct
+{
+  const MsOption *option; /* NULL if there was no such choice */
+  GStrv paths;            /* the chosen one first */
+} MsAlternatives;
+
+struct MsRun
+{
+  const MsFormat *format;
+  char *path;        /* the file or directory that it was loaded from */
+  GPtrArray *inputs; /* the paths of all that were read, which must never be overwritten */
+  char *name;        /* for people */
+  char *place;       /* its directory, as reports of several runs name it */
+  char *summary;     /* one line of counts */
+  MsStringPool *names;
+  GPtrArray *notices;
+  MsAlternatives alternatives;
+  MsShapes shapes;
+  MsShapes first_shape; /* the one that the user asked for by the file that they opened; 0 for any */
+  guint n_schedules;
+  char *why_no_schedules; /* may be NULL */
+  gpointer records;
+
+  /*< private >*/
+  struct MsRunCache *cache;
+};
+
+MsRun *ms_run_new (const MsFormat *format, const char *path);
+MsRun *ms_run_ref (MsRun *self);
+void ms_run_unref (MsRun *self);
+
+/* A kind of thing that is computed from a run once and kept with it. It must hold no reference to the run. */
+typedef struct
+{
+  gpointer (*build) (MsRun *run, guint index, MsJob *job, GError **error);
+  GDestroyNotify free;
+} MsDerivation;
+
+/* Returns number @index of its kind, which lives as long as the run. A failed or cancelled build is not kept.
+ */
+gconstpointer ms_run_derive (MsRun *self, const MsDerivation *kind, guint index, MsJob *job, GError **error);
+
+const MsTimeline *ms_run_get_timeline (MsRun *self, MsJob *job, GError **error);
+const MsSchedule *ms_run_get_schedule (MsRun *self, guint index);
+
+/* These ask the format, and answer for names themselves. Each accepts MS_NO_REF. */
+void ms_run_append_label (MsRun *self, MsRef ref, GString *out);
+MsRef ms_run_convert (MsRun *self, MsRef ref, MsRefKind kind);
+MsRef ms_run_follow (MsRun *self, MsRef ref, MsDirection direction);
+
+/* Returns the task or node with the label or id @text; else the name; else the family. */
+MsRef ms_run_find (MsRun *self, const char *text);
+
+/* Returns the timeline items, as guint32, of a slice's task or else of the slice; @ref itself comes first. */
+GArray *ms_run_list_slices (MsRun *self, MsRef ref);
+
+/* Whether @name is the name, or in the family, that @ref names. */
+gboolean ms_run_name_matches (const MsRun *self, MsRef ref, guint32 name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsRun, ms_run_unref)

@@ -1,0 +1,184 @@
+#include "model/core/ms-table.h"
+
+#include "model/core/ms-text.h"
+
+#include <math.h>
+
+double
+ms_value_to_real (MsValue value)
+{
+  if (value.type == MS_VALUE_REAL)
+    return value.real;
+  return value.type == MS_VALUE_INT ? (double) value.integer : 0;
+}
+
+static const struct
+{
+  const char *symbol;
+  int decimals; /* of a real value */
+} units[] = {
+  [MS_UNIT_TEXT] = { "", 2 },     [MS_UNIT_NAME] = { "", 2 },   [MS_UNIT_NUMBER] = { "", 2 },
+  [MS_UNIT_NS] = { "ns", 0 },     [MS_UNIT_US] = { "µs", 2 },   [MS_UNIT_MS] = { "ms", 3 },
+  [MS_UNIT_PERCENT] = { "%", 1 }, [MS_UNIT_SHARE] = { "%", 1 },
+};
+
+const char *
+ms_unit_get_symbol (MsUnit unit)
+{
+  return units[unit].symbol;
+}
+
+void
+ms_value_append (GString *out, MsValue value, MsUnit unit)
+{
+  switch (value.type)
+    {
+    case MS_VALUE_NULL:
+      g_string_append_c (out, '-');
+      break;
+    case MS_VALUE_BOOL:
+      g_string_append (out, value.integer ? _ ("yes") : _ ("no"));
+      break;
+    case MS_VALUE_INT:
+      ms_append_int (out, value.integer);
+      break;
+    case MS_VALUE_REAL:
+      g_string_append_printf (
+          out, "%.*f", unit == MS_UNIT_NUMBER && value.real == floor (value.real) ? 0 : units[unit].decimals,
+          value.real);
+      break;
+    case MS_VALUE_ID:
+      ms_append_uint (out, value.id);
+      break;
+    case MS_VALUE_TEXT:
+    case MS_VALUE_LIST:
+      ms_append_printable (out, value.text);
+      break;
+    }
+}
+
+void
+ms_value_append_with_unit (GString *out, MsValue value, MsUnit unit)
+{
+  ms_value_append (out, value, unit);
+  if (value.type != MS_VALUE_NULL && *units[unit].symbol != '\0')
+    g_string_append_printf (out, " %s", units[unit].symbol);
+}
+
+void
+ms_column_append_heading (GString *out, const MsColumn *column)
+{
+  g_string_append (out, _ (column->title));
+  if (*units[column->unit].symbol != '\0')
+    g_string_append_printf (out, " %s", units[column->unit].symbol);
+}
+
+typedef struct
+{
+  guint n_columns;
+  GArray *cells, *refs;
+  GStringChunk *texts;
+} Store;
+
+static MsValue
+store_get_cell (gconstpointer data, guint32 row, guint column, GString *scratch)
+{
+  const Store *store = data;
+
+  return g_array_index (store->cells, MsValue, (gsize) row * store->n_columns + column);
+}
+
+static MsRef
+store_get_ref (gconstpointer data, guint32 row)
+{
+  return g_array_index (((const Store *) data)->refs, MsRef, row);
+}
+
+static void
+store_free (gpointer data)
+{
+  Store *store = data;
+
+  g_array_unref (store->cells);
+  g_array_unref (store->refs);
+  g_string_chunk_free (store->texts);
+  g_free (store);
+}
+
+static const MsTableSource store_source = { store_get_cell, store_get_ref, store_free };
+
+MsTable *
+ms_table_new (const char *key, const char *title, const MsColumn *columns, guint n_columns)
+{
+  Store *store = g_new (Store, 1);
+
+  *store = (Store){ n_columns, ms_array_new (MsValue), ms_array_new (MsRef), g_string_chunk_new (1024) };
+  return ms_table_new_computed (key, title, columns, n_columns, 0, &store_source, store);
+}
+
+void
+ms_table_add_row (MsTable *self, MsRef ref, const MsValue *cells)
+{
+  g_return_if_fail (self->source == &store_source);
+
+  Store *store = self->data;
+
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      MsValue cell = cells[i];
+
+      if (ms_value_has_text (cell))
+        cell.text = g_string_chunk_insert (store->texts, cell.text);
+      g_array_append_val (store->cells, cell);
+    }
+  g_array_append_val (store->refs, ref);
+  self->n_rows++;
+}
+
+MsTable *
+ms_table_new_computed (const char *key,
+                       const char *title,
+                       const MsColumn *columns,
+                       guint n_columns,
+                       guint32 n_rows,
+                       const MsTableSource *source,
+                       gpointer data)
+{
+  MsTable *self = g_atomic_rc_box_new (MsTable);
+
+  *self = (MsTable){ key, g_strdup (title), columns, n_columns, n_rows, source, data };
+  return self;
+}
+
+MsTable *
+ms_table_ref (MsTable *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_table (gpointer table)
+{
+  MsTable *self = table;
+
+  g_free (self->title);
+  self->source->free (self->data);
+}
+
+void
+ms_table_unref (MsTable *self)
+{
+  g_atomic_rc_box_release_full (self, clear_table);
+}
+
+MsValue
+ms_table_get_cell (const MsTable *self, guint32 row, guint column, GString *scratch)
+{
+  return self->source->get_cell (self->data, row, column, g_string_truncate (scratch, 0));
+}
+
+MsRef
+ms_table_get_ref (const MsTable *self, guint32 row)
+{
+  return self->source->get_ref != NULL ? self->source->get_ref (self->data, row) : MS_NO_REF;
+}

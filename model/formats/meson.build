@@ -1,0 +1,6 @@
+model_sources += files(
+  'ms-formats.c',
+  'ms-probe.c',
+)
+
+subdir('simpler')

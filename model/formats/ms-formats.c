@@ -1,0 +1,240 @@
+#include "model/formats/ms-formats.h"
+
+#include "model/formats/ms-probe.h"
+#include "model/formats/simpler/ms-simpler.h"
+#include "model/io/ms-files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+static gboolean
+is_deps (const MsProbe *probe)
+{
+  return ms_probe_has (probe, "edges");
+}
+
+static gboolean
+is_capture (const MsProbe *probe)
+{
+  return ms_probe_has (probe, "aicore_tasks") || ms_probe_has (probe, "chip_swimlane_level")
+         || ms_probe_has (probe, "l2_swimlane_level") || ms_probe_has (probe, "l2_perf_level")
+         || (ms_probe_has (probe, "version") && ms_probe_has (probe, "tasks"));
+}
+
+/* Top-level keys that settle the format, so that the rest of a large file need not be read to find others. */
+static const char *const decisive_keys[] = {
+  "edges", "aicore_tasks", "chip_swimlane_level", "l2_swimlane_level", "l2_perf_level", NULL
+};
+
+typedef struct
+{
+  const MsFormat *format;
+  const char *description; /* of its files, untranslated */
+  gboolean (*claims) (const MsProbe *probe);
+  MsFileFinder find; /* its file in a directory; NULL if it has no usual name */
+  gboolean merges;   /* it loads several files, or a directory of them, as one run */
+} Entry;
+
+/* A file is of the first format that claims it. */
+static const Entry formats[] = {
+  { &ms_format_simpler_deps, N_ ("a simpler dependency graph (deps.json)"), is_deps, ms_simpler_find_deps,
+    FALSE },
+  { &ms_format_simpler_capture, N_ ("a simpler capture (chip_swimlane_records.json)"), is_capture,
+    ms_simpler_find_records, FALSE },
+};
+
+typedef enum
+{
+  LOOK_INSIDE,
+  LOOK_IN_PARTS, /* below it, if it has the folders of ranks or of retained runs */
+  LOOK_BELOW,
+} Look;
+
+/* A directory opens as the first of these that finds something. */
+static const struct
+{
+  const MsFormat *format;
+  Look look;
+} directory_rules[] = {
+  { &ms_format_simpler_capture, LOOK_INSIDE },
+  { &ms_format_simpler_capture, LOOK_IN_PARTS },
+  { &ms_format_simpler_deps, LOOK_INSIDE },
+  { &ms_format_simpler_capture, LOOK_BELOW },
+};
+
+static const Entry *
+get_entry (const MsFormat *format)
+{
+  const Entry *entry = formats;
+
+  while (entry->format != format)
+    entry++;
+  return entry;
+}
+
+void
+ms_source_free (MsSource *self)
+{
+  g_strfreev (self->paths);
+  g_free (self->name);
+  g_free (self->place);
+  g_free (self);
+}
+
+/* @root is the path that was given, and @path what was found there. */
+static void
+add_source (GPtrArray *sources, const MsFormat *format, const char *root, const char *path)
+{
+  MsSource *source = g_new (MsSource, 1);
+  gboolean is_directory = g_file_test (path, G_FILE_TEST_IS_DIR);
+  g_autofree char *directory = is_directory ? g_strdup (path) : g_path_get_dirname (path);
+  g_autoptr (GFile) top = g_file_new_for_path (root);
+  g_autoptr (GFile) own = g_file_new_for_path (directory);
+  g_autofree char *relative = g_file_get_relative_path (top, own);
+  g_autofree char *usual = get_entry (format)->find != NULL ? get_entry (format)->find (directory) : NULL;
+  g_autofree char *root_name = ms_files_get_name (root);
+
+  source->format = format;
+  source->paths = g_strdupv ((char *[]){ (char *) path, NULL });
+  source->place = relative != NULL ? g_filename_display_name (relative) : ms_files_get_name (directory);
+  if (relative != NULL)
+    source->name = g_build_filename (root_name, source->place, NULL);
+  else
+    source->name = g_strdup (usual != NULL && ms_files_are_same (usual, path) ? source->place : root_name);
+  g_ptr_array_add (sources, source);
+}
+
+static gboolean
+has_parts (const char *directory)
+{
+  g_autoptr (GDir) dir = g_dir_open (directory, 0, NULL);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    if (g_regex_match_simple ("^(rank|swimlane-)[0-9]+$", name, 0, 0))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+search_directory (GPtrArray *sources, const char *root, MsSearch search, MsJob *job)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (directory_rules) && sources->len == 0; i++)
+    {
+      const Entry *entry = get_entry (directory_rules[i].format);
+      Look look = search.everywhere ? LOOK_BELOW : directory_rules[i].look;
+
+      if ((search.format != NULL && search.format != entry->format)
+          || (look == LOOK_IN_PARTS && !has_parts (root)))
+        continue;
+      if (look == LOOK_INSIDE)
+        {
+          g_autofree char *path = entry->find (root);
+
+          if (path != NULL)
+            add_source (sources, entry->format, root, path);
+          continue;
+        }
+
+      g_autoptr (GPtrArray) paths = ms_files_search (root, entry->find, job);
+
+      for (guint k = 0; k < paths->len; k++)
+        add_source (sources, entry->format, root, paths->pdata[k]);
+    }
+}
+
+static gboolean
+probe_file (GPtrArray *sources, const char *path, MsJob *job, GError **error)
+{
+  g_autoptr (MsProbe) probe = ms_probe_new (path, decisive_keys, job, error);
+
+  if (probe == NULL)
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (formats) && sources->len == 0; i++)
+    if (formats[i].claims (probe))
+      add_source (sources, formats[i].format, path, path);
+  if (sources->len > 0 || probe->json_error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&probe->json_error));
+  return FALSE;
+}
+
+static void
+refuse (const char *path, const MsFormat *format, GError **error)
+{
+  g_autoptr (GString) wanted = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (format == NULL || format == formats[i].format)
+      g_string_append_printf (wanted, "%s%s", wanted->len > 0 ? "; " : "", _ (formats[i].description));
+  ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s."), path, wanted->str);
+}
+
+GPtrArray *
+ms_discover (const char *path, MsSearch search, MsJob *job, GError **error)
+{
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
+  GStatBuf status;
+
+  if (g_stat (path, &status) < 0 || g_access (path, R_OK) < 0)
+    {
+      int code = errno;
+
+      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", path, g_strerror (code));
+      return NULL;
+    }
+  if (S_ISDIR (status.st_mode))
+    search_directory (sources, path, search, job);
+  else if (search.format != NULL)
+    add_source (sources, search.format, path, path);
+  else if (!probe_file (sources, path, job, error))
+    return NULL;
+
+  if (!ms_job_check (job, error))
+    return NULL;
+  if (sources->len > 0)
+    return g_steal_pointer (&sources);
+  refuse (path, search.format, error);
+  return NULL;
+}
+
+char *
+ms_discover_newest (const char *root, const MsFormat *format, GError **error)
+{
+  g_autoptr (GPtrArray) paths = ms_files_search (root, get_entry (format)->find, NULL);
+
+  ms_files_sort_newest_first (paths);
+  if (paths->len > 0)
+    return g_ptr_array_steal_index (paths, 0);
+  ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("no PATH was given, and nothing below %s is %s"), root,
+           _ (get_entry (format)->description));
+  return NULL;
+}
+
+gboolean
+ms_source_merge (MsSource *self, const MsSource *other)
+{
+  if (self->format != other->format || !get_entry (self->format)->merges)
+    return FALSE;
+
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  g_strv_builder_addv (paths, (const char **) self->paths);
+  g_strv_builder_addv (paths, (const char **) other->paths);
+  g_strfreev (self->paths);
+  self->paths = g_strv_builder_end (paths);
+  return TRUE;
+}
+
+MsRun *
+ms_source_load (const MsSource *self, const MsOptions *options, MsJob *job, GError **error)
+{
+  g_autoptr (MsRun) run = ms_run_new (self->format, self->paths[0]);
+
+  run->name = g_strdup (self->name);
+  run->place = g_strdup (self->place);
+  for (char **path = self->paths; *path != NULL; path++)
+    g_ptr_array_add (run->inputs, g_strdup (*path));
+  return self->format->load (run, (const char *const *) self->paths, options, job, error)
+             ? g_steal_pointer (&run)
+             : NULL;
+}

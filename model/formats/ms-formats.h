@@ -1,0 +1,35 @@
+/* From a path to a run: the table of formats, and what each claims. */
+
+#pragma once
+
+#include "model/core/ms-run.h"
+
+/* Something that can be loaded as one run. */
+typedef struct
+{
+  const MsFormat *format;
+  GStrv paths; /* several only if the format merges them */
+  char *name;  /* for people */
+  char *place; /* its directory, relative to what was searched; that directory's name if it is the same */
+} MsSource;
+
+void ms_source_free (MsSource *self);
+
+typedef struct
+{
+  const MsFormat *format; /* look only for this format's files; NULL for any */
+  gboolean everywhere;    /* look below a directory even if it holds such a file itself */
+} MsSearch;
+
+/* Returns what @path opens as: an array of one MsSource, or of several to choose from. */
+GPtrArray *ms_discover (const char *path, MsSearch search, MsJob *job, GError **error);
+
+/* Returns the path of the newest file of @format below @root. */
+char *ms_discover_newest (const char *root, const MsFormat *format, GError **error);
+
+/* Adds the paths of @other to @self, if both are of one format that merges its files. */
+gboolean ms_source_merge (MsSource *self, const MsSource *other);
+
+MsRun *ms_source_load (const MsSource *self, const MsOptions *options, MsJob *job, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsSource, ms_source_free)

@@ -1,0 +1,28 @@
+/* A look at the start of a file: enough to tell its format. */
+
+#pragma once
+
+#include "model/core/ms-job.h"
+
+#define MS_PROBE_HEAD_SIZE (64 << 10)
+
+typedef struct
+{
+  char *path;
+  GString *head;      /* its first bytes, with gzip undone */
+  GString *text;      /* its first text, as UTF-8 */
+  GHashTable *keys;   /* the top-level keys of a JSON object, to their values if those are strings */
+  GError *json_error; /* what stopped the reading of those keys, if anything */
+} MsProbe;
+
+/* Reads keys until one of @decisive, a NULL-terminated array, is seen. */
+MsProbe *ms_probe_new (const char *path, const char *const *decisive, MsJob *job, GError **error);
+void ms_probe_free (MsProbe *self);
+
+static inline gboolean
+ms_probe_has (const MsProbe *self, const char *key)
+{
+  return g_hash_table_contains (self->keys, key);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsProbe, ms_probe_free)

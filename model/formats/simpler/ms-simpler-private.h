@@ -1,0 +1,36 @@
+/* What the files of this folder share. Those that take an MsRun fill the MsFormat. */
+
+#pragma once
+
+#include "model/formats/simpler/ms-simpler.h"
+
+/* Builds the tasks, functions, markers and expansions, and interns every name that a view will need. */
+void ms_simpler_link (MsSimpler *self, MsStringPool *names, GPtrArray *notices);
+
+/* Returns the index in self->functions of @func, adding it if need be. */
+guint32 ms_simpler_add_function (MsSimpler *self, MsStringPool *names, gint32 func);
+
+/* A bar without its row. */
+MsSlice ms_simpler_get_slice (const MsSimpler *self, MsBar bar);
+
+/* Returns the task that a bar shows or is about, or MS_NONE. */
+guint32 ms_simpler_get_bar_task (const MsSimpler *self, MsBar bar);
+
+/* Counts the arrows of Worker View, and those whose producer ends after their consumer starts. */
+void ms_simpler_count_arrows (const MsSimpler *self, gint64 *n_arrows, gint64 *n_early);
+
+/* Returns the tasks, as guint32, that @task waits for, last to end first, or that wait for it, first to start
+ * first. */
+GArray *ms_simpler_list_neighbours (MsRun *run, guint32 task, MsDirection direction);
+
+MsTimeline *ms_simpler_build_timeline (MsRun *run, MsJob *job, GError **error);
+MsSchedule *ms_simpler_build_schedule (MsRun *run, guint index);
+gboolean ms_simpler_add_capture_info (MsRun *run, MsReport *report, MsJob *job, GError **error);
+gboolean ms_simpler_add_deps_info (MsRun *run, MsReport *report, MsJob *job, GError **error);
+void ms_simpler_append_label (MsRun *run, MsRef ref, GString *out);
+MsRef ms_simpler_find (MsRun *run, const char *text);
+MsRef ms_simpler_convert (MsRun *run, MsRef ref, MsRefKind kind);
+MsRef ms_simpler_follow (MsRun *run, MsRef ref, MsDirection direction);
+MsReport *ms_simpler_describe (MsRun *run, MsRef ref);
+void ms_simpler_list_slices (MsRun *run, MsRef task, GArray *items);
+void ms_simpler_list_arrows (MsRun *run, guint32 item, guint limit, GArray *arrows);

@@ -1,0 +1,289 @@
+/* Finds and loads the files of a simpler run. */
+
+#include "model/core/ms-parallel.h"
+#include "model/formats/simpler/ms-simpler-private.h"
+#include "model/io/ms-files.h"
+
+const MsOption ms_option_deps_json = { "deps-json", 0, MS_OPTION_FILE, "FILE",
+                                       .help =
+                                           N_ ("The task graph, if not the deps.json beside the capture") };
+const MsOption ms_option_func_names = {
+  "func-names", 0, MS_OPTION_FILE, "FILE",
+  .help = N_ ("The name map, if not the newest name_map*.json beside the input")
+};
+const MsOption ms_option_kernel_config = { "kernel-config", 'k', MS_OPTION_FILE, "FILE",
+                                           .help = N_ (
+                                               "Take names from a kernel_config.py, which is never run") };
+const MsOption ms_option_without_tensors = { .name = "without-tensors" };
+const MsOption ms_option_without_capture = { .name = "without-capture" };
+
+char *
+ms_simpler_find_records (const char *directory)
+{
+  static const char *const patterns[] = {
+    "chip_swimlane_records.json",
+    "l2_swimlane_records.json",
+    "l2_perf_records.json",
+    "chip_swimlane_records_*.json",
+    "l2_perf_records_*.json",
+    "perf_swimlane_*.json",
+    "records_e*.json",
+  };
+  char *path = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (patterns) && path == NULL; i++)
+    path = ms_files_find (directory, patterns[i]);
+  return path;
+}
+
+char *
+ms_simpler_find_deps (const char *directory)
+{
+  return ms_files_find (directory, "deps.json");
+}
+
+/* The directory of the files that belong with @path. A retained run sits one level below them. */
+static char *
+get_companions_directory (const char *path)
+{
+  g_autofree char *directory = g_path_get_dirname (path);
+  g_autofree char *name = ms_files_get_name (directory);
+
+  if (!g_regex_match_simple ("^swimlane-[0-9]+$", name, 0, 0))
+    return g_steal_pointer (&directory);
+  if (g_str_has_suffix (directory, name) && !g_file_test (directory, G_FILE_TEST_IS_SYMLINK))
+    return g_path_get_dirname (directory);
+  return g_build_filename (directory, "..", NULL);
+}
+
+static void
+free_simpler (gpointer records)
+{
+  MsSimpler *self = records;
+
+  g_clear_pointer (&self->capture, ms_capture_free);
+  g_clear_pointer (&self->deps, ms_deps_free);
+  g_clear_pointer (&self->name_map, ms_name_map_free);
+  g_array_unref (self->functions);
+  ms_id_map_clear (&self->function_numbers);
+  g_free (self->tasks);
+  g_free (self->runs);
+  g_free (self->row_links);
+  g_free (self->markers);
+  g_free (self->expansions);
+  ms_buckets_clear (&self->rows_by_task);
+  ms_buckets_clear (&self->markers_by_task);
+  ms_id_map_clear (&self->id_numbers);
+  ms_id_map_clear (&self->task_numbers);
+  g_free (self->phase_names);
+  g_free (self);
+}
+
+static gpointer
+copy_path (gconstpointer path, gpointer data)
+{
+  return g_strdup (path);
+}
+
+static gboolean
+load_names (MsRun *run, MsSimpler *self, const char *directory, const MsOptions *options, GError **error)
+{
+  const char *map = ms_options_get (options, &ms_option_func_names),
+             *config = ms_options_get (options, &ms_option_kernel_config);
+
+  if (map != NULL || config != NULL)
+    {
+      self->name_map = map != NULL ? ms_name_map_read (map, error)
+                                   : ms_name_map_read_kernel_config (config, run->notices, error);
+      if (self->name_map == NULL)
+        return FALSE;
+      g_ptr_array_add (run->inputs, g_strdup (map != NULL ? map : config));
+    }
+
+  g_autoptr (GPtrArray) maps = ms_files_match (directory, "name_map*.json");
+  g_autoptr (GError) failure = NULL;
+
+  ms_files_sort_newest_first (maps);
+  if (self->name_map == NULL && maps->len > 0)
+    {
+      g_autofree char *name = ms_files_get_name (maps->pdata[0]);
+
+      if (maps->len > 1)
+        ms_note (run->notices, _ ("Of %u name maps, the newest is used: %s."), maps->len, name);
+      self->name_map = ms_name_map_read (maps->pdata[0], &failure);
+      if (failure != NULL)
+        ms_warn (run->notices, _ ("Kernels have no names. %s"), failure->message);
+    }
+  if (self->name_map == NULL)
+    self->name_map = ms_name_map_new ();
+  g_ptr_array_extend (run->inputs, maps, copy_path, NULL);
+  if (maps->len > 1)
+    {
+      g_ptr_array_add (maps, NULL);
+      run->alternatives = (MsAlternatives){ &ms_option_func_names, g_strdupv ((GStrv) maps->pdata) };
+    }
+  return TRUE;
+}
+
+enum
+{
+  PART_CAPTURE,
+  PART_DEPS,
+  N_PARTS
+};
+
+typedef struct
+{
+  MsSimpler *simpler;
+  gboolean with_tensors;
+  MsJob *job;
+  struct
+  {
+    char *path; /* NULL if there is none */
+    gboolean required;
+    GPtrArray *notices;
+    GError *error;
+  } parts[N_PARTS];
+} Loading;
+
+static void
+load_part (guint index, gpointer data)
+{
+  Loading *loading = data;
+  const char *path = loading->parts[index].path;
+  GPtrArray *notices = loading->parts[index].notices = ms_notices_new ();
+  GError **error = &loading->parts[index].error;
+
+  if (path != NULL && index == PART_CAPTURE)
+    loading->simpler->capture = ms_capture_read (path, notices, loading->job, error);
+  else if (path != NULL)
+    loading->simpler->deps = ms_deps_read (path, loading->with_tensors, notices, loading->job, error);
+}
+
+/* Reads both parts at once. One that was only found, not asked for, may fail with a warning. */
+static gboolean
+load_parts (MsRun *run, Loading *loading, GError **error)
+{
+  ms_parallel_for (N_PARTS, load_part, loading);
+
+  gboolean ok = ms_job_check (loading->job, error);
+
+  for (int i = 0; i < N_PARTS; i++)
+    {
+      g_autoptr (GError) failure = loading->parts[i].error;
+      g_autoptr (GPtrArray) notices = loading->parts[i].notices;
+
+      ms_notices_extend (run->notices, notices);
+      if (ok && failure != NULL && loading->parts[i].required)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          ok = FALSE;
+        }
+      else if (failure != NULL)
+        ms_warn (run->notices,
+                 i == PART_DEPS ? _ ("The graph is not used. %s") : _ ("The capture is not used. %s"),
+                 failure->message);
+      if (i == PART_DEPS && failure != NULL)
+        run->why_no_schedules = g_strdup_printf (_ ("its deps.json cannot be used. %s"), failure->message);
+      if (loading->parts[i].path != NULL)
+        g_ptr_array_add (run->inputs, loading->parts[i].path);
+    }
+  return ok;
+}
+
+static char *
+summarise (const MsSimpler *self)
+{
+  const MsCapture *capture = self->capture;
+  GString *text = g_string_new (NULL);
+  guint n_tasks = capture != NULL ? 0 : self->deps->graph.n_nodes;
+  gint64 start = G_MAXINT64, end = G_MININT64;
+
+  for (guint32 run = 0; capture != NULL && run < capture->n_runs; run++)
+    n_tasks += self->runs[run].n_tasks_with_rows;
+  g_string_append_printf (text, ngettext ("%u task", "%u tasks", n_tasks), n_tasks);
+  g_string_append (text, " · ");
+  if (capture == NULL)
+    g_string_append_printf (text, ngettext ("%u edge", "%u edges", self->deps->graph.n_edges),
+                            self->deps->graph.n_edges);
+  else
+    g_string_append_printf (text, ngettext ("%u core", "%u cores", capture->n_cores), capture->n_cores);
+  for (guint32 i = 0; capture != NULL && i < capture->n_rows; i++)
+    {
+      start = MIN (start, capture->rows[i].start);
+      end = MAX (end, capture->rows[i].end);
+    }
+  if (capture != NULL && capture->n_runs > 1)
+    g_string_append_printf (g_string_append (text, " · "), ngettext ("%u run", "%u runs", capture->n_runs),
+                            capture->n_runs);
+  if (start <= end)
+    ms_clock_append (&capture->clock, g_string_append (text, " · "), (double) (end - start));
+  return g_string_free (text, FALSE);
+}
+
+static gboolean
+load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job, GError **error)
+{
+  gboolean is_capture = run->format == &ms_format_simpler_capture;
+  const char *deps_path = is_capture ? ms_options_get (options, &ms_option_deps_json) : paths[0];
+  g_autofree char *directory = get_companions_directory (paths[0]);
+  MsSimpler *self = run->records = g_new0 (MsSimpler, 1);
+  Loading loading = { .simpler = self,
+                      .with_tensors = ms_options_get (options, &ms_option_without_tensors) == NULL,
+                      .job = job };
+
+  self->functions = ms_array_new (MsFunction);
+  if (!load_names (run, self, directory, options, error))
+    return FALSE;
+
+  if (is_capture)
+    loading.parts[PART_CAPTURE].path = g_strdup (paths[0]);
+  else if (ms_options_get (options, &ms_option_without_capture) == NULL)
+    loading.parts[PART_CAPTURE].path = ms_simpler_find_records (directory);
+  loading.parts[PART_CAPTURE].required = is_capture;
+  loading.parts[PART_DEPS].path = deps_path != NULL ? g_strdup (deps_path) : ms_simpler_find_deps (directory);
+  loading.parts[PART_DEPS].required = deps_path != NULL;
+
+  gboolean has_deps_file = loading.parts[PART_DEPS].path != NULL;
+
+  if (!load_parts (run, &loading, error))
+    return FALSE;
+  if (self->deps == NULL && self->capture->fanout != NULL)
+    self->deps = ms_deps_new_from_pairs ((const guint64 *) self->capture->fanout->data,
+                                         self->capture->fanout->len / 2);
+  if (self->deps == NULL && !has_deps_file)
+    ms_warn (run->notices, _ ("There is no deps.json beside the capture, so dependencies and most names are "
+                              "unknown. Record one with --enable-dep-gen."));
+  if (self->capture == NULL && self->deps->runtime == MS_RUNTIME_UNSTATED)
+    ms_note (run->notices, _ ("The graph does not name its runtime, so tasks are labelled by ring."));
+
+  self->runtime = self->capture != NULL ? self->capture->runtime : self->deps->runtime;
+  ms_simpler_link (self, run->names, run->notices);
+  run->shapes = self->capture != NULL ? MS_SHAPE_TIMELINE : 0;
+  run->n_schedules = self->capture != NULL && self->deps != NULL ? self->capture->n_runs : 0;
+  if (self->capture != NULL && run->n_schedules == 0 && run->why_no_schedules == NULL)
+    run->why_no_schedules =
+        g_strdup (self->capture->n_rows == 0 ? _ ("the capture has no tasks")
+                                             : _ ("there is no deps.json beside it; record one with "
+                                                  "--enable-dep-gen, or name one with --deps-json"));
+  run->summary = summarise (self);
+  return TRUE;
+}
+
+#define SIMPLER_FORMAT(format_id, info)                                                              \
+  {                                                                                                  \
+    .id = (format_id), .load = load, .free_records = free_simpler, .add_info = (info),               \
+    .build_timeline = ms_simpler_build_timeline, .build_schedule = ms_simpler_build_schedule,        \
+    .append_label = ms_simpler_append_label, .find = ms_simpler_find, .convert = ms_simpler_convert, \
+    .describe = ms_simpler_describe, .list_slices = ms_simpler_list_slices,                          \
+    .list_arrows = ms_simpler_list_arrows, .follow = ms_simpler_follow,                              \
+  }
+
+const MsFormat ms_format_simpler_capture = SIMPLER_FORMAT ("simpler-capture", ms_simpler_add_capture_info);
+const MsFormat ms_format_simpler_deps = SIMPLER_FORMAT ("simpler-deps", ms_simpler_add_deps_info);
+
+const MsSimpler *
+ms_simpler_get (const MsRun *run)
+{
+  return run->format->load == load ? run->records : NULL;
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "model/core/ms-base.h"
+
+/* Appends @text as a quoted JSON string. Invalid UTF-8 becomes U+FFFD, and every control character is
+ * escaped. */
+void ms_json_append_string (GString *out, const char *text);

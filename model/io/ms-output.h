@@ -1,0 +1,35 @@
+/* Buffered output to a file that appears only when it is complete, to standard output, or to memory. */
+
+#pragma once
+
+#include "model/core/ms-job.h"
+
+typedef struct
+{
+  GString *text; /* append here, and call ms_output_drain() now and then */
+
+  /*< private >*/
+  char *path, *temporary;
+  int fd;
+  MsJob *job;
+  GError *error;
+} MsOutput;
+
+/* Until ms_output_commit() succeeds, whatever is at @path stays as it is. Cancelling @job fails the output.
+ */
+MsOutput *ms_output_new_for_file (const char *path, MsJob *job, GError **error);
+MsOutput *ms_output_new_for_stdout (void);
+
+/* Keeps everything in the text. */
+MsOutput *ms_output_new_for_memory (void);
+
+/* Removes the file if it was not committed. */
+void ms_output_free (MsOutput *self);
+
+/* Writes the text out if there is enough. Returns FALSE once the output has failed. */
+gboolean ms_output_drain (MsOutput *self);
+
+/* Writes the rest and reports the first failure. */
+gboolean ms_output_commit (MsOutput *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsOutput, ms_output_free)
