@@ -7,9 +7,18 @@
 const MsCommand *const *
 ms_commands_list (void)
 {
-  static const MsCommand *const commands[] = { &ms_command_critical_path, &ms_command_stats, &ms_command_info,
-                                               NULL };
+  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_general_commands };
+  static const MsCommand **commands;
 
+  if (g_once_init_enter (&commands))
+    {
+      GPtrArray *all = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+
+      for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+        for (const MsCommand *const *command = families[i]; *command != NULL; command++)
+          g_ptr_array_add (all, (gpointer) *command);
+      g_once_init_leave (&commands, (const MsCommand **) g_ptr_array_free (all, FALSE));
+    }
   return commands;
 }
 

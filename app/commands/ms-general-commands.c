@@ -11,7 +11,7 @@ report_info (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
   return run->format->add_info (run, report, job, error) ? g_steal_pointer (&report) : NULL;
 }
 
-const MsCommand ms_command_info = {
+static const MsCommand info = {
   .name = "info",
   .title = N_ ("Contents"),
   .summary = N_ ("Say what an input is and count what it holds"),
@@ -19,3 +19,5 @@ const MsCommand ms_command_info = {
   .reader_options = MS_OPTION_LIST (&ms_option_deps_json, &ms_option_func_names, &ms_option_kernel_config),
   .report = report_info,
 };
+
+const MsCommand *const ms_general_commands[] = { &info, NULL };

@@ -4,4 +4,5 @@
 
 #include "app/commands/ms-command.h"
 
-extern const MsCommand ms_command_info;
+/* NULL-terminated. The last applies to every run. */
+extern const MsCommand *const ms_general_commands[];

@@ -47,7 +47,7 @@ report_stats (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
   return ms_task_stats_report (run, ms_options_get_count (options, &option_run), error);
 }
 
-const MsCommand ms_command_stats = {
+static const MsCommand stats = {
   .name = "stats",
   .title = N_ ("Kernels"),
   .summary = N_ ("Which kernels take the time, and how much scheduling surrounds each"),
@@ -82,11 +82,12 @@ save_critical_path (MsRun *run, const MsReport *report, const MsOptions *options
   g_autofree char *path = g_build_filename (directory, ms_options_get (options, &option_report), NULL);
   g_autoptr (MsOutput) out = ms_open_output (run, path, NULL, error);
 
-  return out != NULL
-         && ms_command_write (&ms_command_critical_path, report, MS_REPORT_MARKDOWN, NULL, out, error);
+  if (out != NULL)
+    ms_critical_path_write_markdown (report, out);
+  return out != NULL && ms_output_commit (out, error);
 }
 
-const MsCommand ms_command_critical_path = {
+static const MsCommand critical_path = {
   .name = "critical-path",
   .title = N_ ("Critical path"),
   .summary = N_ ("Which chain of tasks set the run time, and what each waited for"),
@@ -101,3 +102,5 @@ const MsCommand ms_command_critical_path = {
   .save = save_critical_path,
   .write_markdown = ms_critical_path_write_markdown,
 };
+
+const MsCommand *const ms_simpler_commands[] = { &critical_path, &stats, NULL };

@@ -4,4 +4,5 @@
 
 #include "app/commands/ms-command.h"
 
-extern const MsCommand ms_command_stats, ms_command_critical_path;
+/* NULL-terminated. */
+extern const MsCommand *const ms_simpler_commands[];

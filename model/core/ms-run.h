@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "model/core/ms-call-tree.h"
 #include "model/core/ms-job.h"
 #include "model/core/ms-options.h"
 #include "model/core/ms-report.h"
@@ -35,6 +36,9 @@ typedef struct
 
   MsTimeline *(*build_timeline) (MsRun *run, MsJob *job, GError **error);
   MsSchedule *(*build_schedule) (MsRun *run, guint index);
+
+  /* Without it, a call tree follows the nesting of the timeline's slices. */
+  MsCallTree *(*build_call_tree) (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error);
 
   /* Appends the text on a slice, or the short label of a task or node. Without it a slice shows its name. */
   void (*append_label) (MsRun *run, MsRef ref, GString *out);
@@ -78,6 +82,7 @@ struct MsRun
   MsAlternatives alternatives;
   MsShapes shapes;
   MsShapes first_shape; /* the one that the user asked for by the file that they opened; 0 for any */
+  GStrv parts;          /* the names of the files or profiles whose stacks can be told apart; may be NULL */
   guint n_schedules;
   char *why_no_schedules; /* may be NULL */
   gpointer records;

@@ -3,8 +3,8 @@ c_tests += [
   'model/core/test-timeline',
   'model/io/test-input',
   'model/io/test-json',
-  'model/formats/simpler/test-capture',
-  'model/formats/simpler/test-names',
   'model/analysis/test-critical-path',
   'model/export/test-report-writer',
 ]
+
+subdir('formats')
