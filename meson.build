@@ -39,8 +39,13 @@ root = include_directories('.')
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'), include_type: 'system')
 
 subdir('model')
+subdir('widgets')
 subdir('app/commands')
 subdir('app/cli')
+if adwaita.found()
+  subdir('app/gui')
+endif
+subdir('po')
 if get_option('tests')
   json_glib = dependency('json-glib-1.0', include_type: 'system')
   subdir('tests')

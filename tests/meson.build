@@ -1,12 +1,36 @@
+test_deps = [commands, paint, json_glib]
 test_support = declare_dependency(
-  link_with: static_library('test-support', 'support/ms-test.c', dependencies: [commands, json_glib]),
-  dependencies: [commands, json_glib],
+  link_with: static_library('test-support', 'support/ms-test.c', dependencies: test_deps),
+  dependencies: test_deps,
 )
+test_environment = {
+  'MAKESPAN_BUILD': meson.project_build_root(),
+  'PYTHONPATH': meson.current_source_dir(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'G_SLICE': 'always-malloc',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
+}
 
 # Each folder adds to this list its programs, by path without ".c".
-c_tests = []
+c_tests = ['widgets/test-timeline-painter']
 subdir('model')
 
 foreach name : c_tests
-  test(name, executable(name.underscorify(), name + '.c', dependencies: test_support), protocol: 'tap', timeout: 120)
+  program = executable(name.underscorify(), name + '.c', dependencies: test_support)
+  test(name, program, protocol: 'tap', suite: 'model', env: test_environment, timeout: 120)
 endforeach
+
+python_tests = {'cli': ['cli']}
+if adwaita.found()
+  python_tests += {'gui': ['timeline']}
+endif
+
+python = find_program('python3')
+foreach suite, names : python_tests
+  foreach name : names
+    test(suite / name, python, args: ['-m', 'unittest', '@0@.test_@1@'.format(suite, name)],
+      suite: suite, env: test_environment, is_parallel: suite != 'gui', timeout: 600)
+  endforeach
+endforeach
+
+executable('frames', 'bench/frames.c', dependencies: [commands, paint])

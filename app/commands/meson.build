@@ -1,6 +1,7 @@
 commands_sources = files(
   'ms-command.c',
   'ms-general-commands.c',
+  'ms-inspection.c',
   'ms-simpler-commands.c',
 )
 

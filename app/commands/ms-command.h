@@ -10,7 +10,8 @@ typedef enum
 {
   MS_COMMAND_TAKES_ALL =
       1 << 0, /* it reports every run of a choice, and passes over those that it does not apply to */
-  MS_COMMAND_TAKES_PATHS = 1 << 1, /* it reports each of several PATHs */
+  MS_COMMAND_TAKES_PATHS = 1 << 1,     /* it reports each of several PATHs */
+  MS_COMMAND_BESIDE_TIMELINE = 1 << 2, /* its main table is shown under the timeline */
 } MsCommandFlags;
 
 /* A NULL-terminated list of options, for a static table. */

@@ -1,5 +1,6 @@
 #include "model/core/ms-palette.h"
 
+#include "model/core/ms-id-map.h"
 #include "model/core/ms-string-pool.h"
 
 #include <math.h>
@@ -45,6 +46,10 @@ from_oklch (double lightness, double chroma, double degrees)
 #define N_TONES 3
 #define N_SHADES 4
 
+/* Chosen so that kernels that usually run side by side, such as gate_proj and up_proj, are far apart in hue.
+ */
+#define SALT 37783
+
 MsColor
 ms_color_for_name (const char *name)
 {
@@ -71,7 +76,7 @@ ms_color_for_name (const char *name)
 
   gsize length = strlen (name), family = ms_name_get_family_length (name);
 
-  return colors[ms_hash_bytes (name, family) % G_N_ELEMENTS (colors)]
+  return colors[ms_hash_mix (ms_hash_bytes (name, family) + SALT) % G_N_ELEMENTS (colors)]
                [family == length ? 0 : ms_hash_bytes (name, length) % N_SHADES];
 }
 

@@ -146,3 +146,13 @@ ms_report_get_whole (const MsReport *self, guint index)
     whole += ms_value_to_real (ms_report_get_item (self, index)->value);
   return whole;
 }
+
+MsTable *
+ms_report_get_main_table (const MsReport *self)
+{
+  for (guint i = 0; i < self->items->len; i++)
+    if (ms_report_get_item (self, i)->kind == MS_ITEM_TABLE)
+      return ms_report_get_item (self, i)->table;
+  return self->sections->len > 0 ? ms_report_get_main_table (self->sections->pdata[self->sections->len - 1])
+                                 : NULL;
+}

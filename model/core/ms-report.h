@@ -65,6 +65,9 @@ MsReport *ms_report_add_section (MsReport *self, const char *key, MsReport *sect
 /* Returns NULL if no item has @key. */
 const MsItem *ms_report_find (const MsReport *self, const char *key);
 
+/* Returns the first table, or else that of the last section; NULL if there is none. */
+MsTable *ms_report_get_main_table (const MsReport *self);
+
 static inline const MsItem *
 ms_report_get_item (const MsReport *self, guint index)
 {

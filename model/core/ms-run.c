@@ -230,13 +230,21 @@ ms_run_list_slices (MsRun *self, MsRef ref)
   return items;
 }
 
-gboolean
-ms_run_name_matches (const MsRun *self, MsRef ref, guint32 name)
+guint8 *
+ms_run_flag_names (const MsRun *self, MsRef ref)
 {
+  guint32 count = ms_string_pool_get_count (self->names);
+  guint8 *flags = g_new0 (guint8, count + 1);
+
+  if (ref.kind == MS_REF_NAME)
+    flags[ref.index] = 1;
   if (ref.kind != MS_REF_FAMILY)
-    return ref.kind == MS_REF_NAME && ref.index == name;
+    return flags;
 
   const char *member = ms_string_pool_get (self->names, ref.index);
+  gsize length = ms_name_get_family_length (member);
 
-  return is_in_family (ms_string_pool_get (self->names, name), member, ms_name_get_family_length (member));
+  for (guint32 name = 0; name < count; name++)
+    flags[name] = (guint8) is_in_family (ms_string_pool_get (self->names, name), member, length);
+  return flags;
 }

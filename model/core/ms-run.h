@@ -120,7 +120,7 @@ MsRef ms_run_find (MsRun *self, const char *text);
 /* Returns the timeline items, as guint32, of a slice's task or else of the slice; @ref itself comes first. */
 GArray *ms_run_list_slices (MsRun *self, MsRef ref);
 
-/* Whether @name is the name, or in the family, that @ref names. */
-gboolean ms_run_name_matches (const MsRun *self, MsRef ref, guint32 name);
+/* Returns a flag for each name: whether it is the name, or in the family, that @ref names. */
+guint8 *ms_run_flag_names (const MsRun *self, MsRef ref);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsRun, ms_run_unref)

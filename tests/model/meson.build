@@ -1,5 +1,6 @@
 c_tests += [
   'model/core/test-indexes',
+  'model/core/test-table-order',
   'model/core/test-timeline',
   'model/io/test-input',
   'model/io/test-json',

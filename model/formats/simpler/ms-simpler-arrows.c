@@ -3,6 +3,8 @@
 
 #include "model/formats/simpler/ms-simpler-private.h"
 
+#define MAX_DRAWN_ANCHORS 2
+
 static gint64
 get_core_id (const MsSimpler *self, guint32 item)
 {
@@ -67,6 +69,26 @@ join_anchors (const GArray *from, const GArray *to, guint end, GArray *arrows)
       }
 }
 
+/* Arrows between every pair of rows of two wide tasks would hide the bars, so one row then stands for each
+ * task:
+ * @preferred if it is an anchor, and else the one that ends last or starts first. */
+static void
+thin_anchors (GArray *anchors, guint32 preferred, gboolean is_producer)
+{
+  MsSlice *best = (MsSlice *) anchors->data;
+
+  if (anchors->len <= MAX_DRAWN_ANCHORS)
+    return;
+  for (guint i = 1; i < anchors->len && best->item != preferred; i++)
+    {
+      const MsSlice *anchor = &g_array_index (anchors, MsSlice, i);
+
+      if (anchor->item == preferred || (is_producer ? anchor->end > best->end : anchor->start < best->start))
+        *best = *anchor;
+    }
+  g_array_set_size (anchors, 1);
+}
+
 void
 ms_simpler_list_arrows (MsRun *run, guint32 item, guint limit, GArray *arrows)
 {
@@ -83,6 +105,7 @@ ms_simpler_list_arrows (MsRun *run, guint32 item, guint limit, GArray *arrows)
   g_autoptr (GArray) others = ms_array_new (MsSlice);
 
   list_anchors (self, task, view, own);
+  thin_anchors (own, item, FALSE);
   for (MsDirection direction = MS_UPSTREAM; direction <= MS_DOWNSTREAM; direction++)
     MS_BUCKET_FOREACH (edge, ms_digraph_get_edges (&self->deps->graph, direction), self->tasks[task].node)
       {
@@ -93,6 +116,7 @@ ms_simpler_list_arrows (MsRun *run, guint32 item, guint limit, GArray *arrows)
         if (other == MS_NONE)
           continue;
         list_anchors (self, other, view, others);
+        thin_anchors (others, MS_NONE, direction == MS_UPSTREAM);
         join_anchors (direction == MS_UPSTREAM ? others : own, direction == MS_UPSTREAM ? own : others, end,
                       arrows);
       }

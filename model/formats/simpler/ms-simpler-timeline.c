@@ -304,8 +304,8 @@ add_markers (Builder *self)
           (MsKeyed){ (guint64) (track->index + (track->kind == MS_TRACK_SCHEDULER ? 0 : n_schedulers)), i };
     }
   ms_sort_keyed (order, count);
-  ms_timeline_add_group (self->timeline, MS_PID_WORKER_VIEW, "Worker View", 0)->detail =
-      g_strdup (_ ("without a kernel"));
+  ms_timeline_add_group (self->timeline, MS_PID_WORKER_VIEW, "Worker View", MS_GROUP_COLLAPSED)->detail =
+      g_strdup ("AICPU");
   for (guint32 i = 0; i < count; i++)
     {
       gint64 thread = (gint64) order[i].key;

@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/makespan/Makespan">
+    <file>ms-report-pane.ui</file>
+    <file>ms-run-view.ui</file>
+    <file>ms-tables-pane.ui</file>
+    <file>ms-timeline-page.ui</file>
+    <file>ms-window.ui</file>
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/io.github.makespan.Makespan.svg">icons/io.github.makespan.Makespan.svg</file>
+    <file compressed="true">samples/decode-layer/chip_swimlane_records.json</file>
+    <file compressed="true">samples/decode-layer/deps.json</file>
+    <file compressed="true">samples/decode-layer/name_map.json</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <adwaita.h>
+
+GApplication *ms_application_new (void);

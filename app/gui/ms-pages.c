@@ -1,0 +1,27 @@
+#include "app/gui/ms-pages.h"
+
+#include "app/gui/ms-reports-page.h"
+#include "app/gui/ms-timeline-page.h"
+
+static gboolean
+is_on_timeline (MsRun *run, MsRef ref)
+{
+  return ref.kind == MS_REF_SLICE || ms_ref_is_name (ref)
+         || ms_run_convert (run, ref, MS_REF_TASK).kind != MS_REF_NONE;
+}
+
+const MsPageKind ms_page_kinds[] = {
+  { "timeline", N_ ("Timeline"), ms_timeline_page_get_type, MS_SHAPE_TIMELINE, is_on_timeline },
+  { "reports", N_ ("Reports"), ms_reports_page_get_type },
+  { NULL },
+};
+
+const MsPageKind *
+ms_page_kind_find (const char *name)
+{
+  const MsPageKind *kind = ms_page_kinds;
+
+  while (kind->name != NULL && g_strcmp0 (kind->name, name) != 0)
+    kind++;
+  return kind->name != NULL ? kind : NULL;
+}

@@ -1,0 +1,166 @@
+#include "app/gui/ms-report-pane.h"
+
+#include "app/gui/ms-option-controls.h"
+#include "app/gui/ms-tables-pane.h"
+#include "widgets/ms-report-cards.h"
+
+struct _MsReportPane
+{
+  GtkBox parent_instance;
+
+  GtkLabel *summary;
+  GtkBox *controls;
+  GtkDropDown *sections;
+  GtkStack *stack;
+  AdwStatusPage *refusal;
+  GtkBox *cards;
+  MsTablesPane *tables;
+
+  MsPage *page;
+  const MsCommand *command;
+  MsOptions *options;
+  MsReport *report;
+  MsJob *running;
+  gboolean has_started;
+};
+
+G_DEFINE_FINAL_TYPE (MsReportPane, ms_report_pane, GTK_TYPE_BOX)
+
+static void
+add_report (MsReportPane *self, const MsReport *report, GPtrArray *cards)
+{
+  g_ptr_array_extend_and_steal (cards, ms_report_cards_new (report, FALSE));
+  for (guint i = 0; i < report->items->len; i++)
+    {
+      const MsItem *item = ms_report_get_item (report, i);
+
+      if (item->kind != MS_ITEM_TABLE || item->title == NULL)
+        continue;
+      ms_tables_pane_set_table (self->tables, item->key != NULL ? item->key : item->title, item->title,
+                                item->table, _ ("There are no rows."));
+      gtk_widget_set_visible (GTK_WIDGET (self->tables), TRUE);
+    }
+}
+
+static void
+show_section (MsReportPane *self)
+{
+  guint section = gtk_drop_down_get_selected (self->sections);
+
+  if (self->report == NULL)
+    return;
+
+  GPtrArray *cards = g_ptr_array_new ();
+
+  add_report (self, self->report, cards);
+  if (section < self->report->sections->len)
+    add_report (self, self->report->sections->pdata[section], cards);
+  ms_fill_columns (self->cards, cards);
+}
+
+static gpointer
+run_command (gpointer data, MsJob *job, GError **error)
+{
+  MsRequest *request = data;
+
+  return ((const MsCommand *) request->subject)->report (request->run, request->options, job, error);
+}
+
+static void
+show_report (gpointer owner, gpointer result, const GError *error)
+{
+  MsReportPane *self = owner;
+  MsReport *report = result;
+  g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
+
+  g_clear_pointer (&self->report, ms_report_unref);
+  gtk_stack_set_visible_child_name (self->stack, report != NULL ? "report" : "refusal");
+  gtk_widget_set_visible (GTK_WIDGET (self->sections), report != NULL && report->sections->len > 1);
+  if (report == NULL)
+    {
+      adw_status_page_set_child (self->refusal, ms_message_label_new (error->message));
+      return;
+    }
+  for (guint i = 0; i < report->sections->len; i++)
+    gtk_string_list_append (titles, ((const MsReport *) report->sections->pdata[i])->title);
+  gtk_drop_down_set_model (self->sections, G_LIST_MODEL (titles));
+  gtk_drop_down_set_selected (self->sections, report->sections->len - 1);
+  self->report = report;
+  show_section (self);
+}
+
+static void
+start (gpointer owner)
+{
+  static const MsWork work = { run_command, ms_request_free, (GDestroyNotify) ms_report_unref, show_report };
+  MsReportPane *self = owner;
+  MsRequest *request = ms_session_new_request (ms_page_get_session (self->page));
+
+  request->subject = self->command;
+  request->options = ms_options_copy (self->options);
+  ms_work_start (&self->running, &work, self, request);
+}
+
+static void
+on_map (MsReportPane *self)
+{
+  if (!self->has_started)
+    start (self);
+  self->has_started = TRUE;
+}
+
+GtkWidget *
+ms_report_pane_new (MsPage *page, const MsCommand *command)
+{
+  MsReportPane *self = g_object_new (MS_TYPE_REPORT_PANE, NULL);
+
+  self->page = page;
+  self->command = command;
+  gtk_label_set_text (self->summary, _ (command->summary));
+  ms_tables_pane_set_page (self->tables, page);
+  ms_add_option_controls (self->controls, command->options, self->options, start, self);
+  return GTK_WIDGET (self);
+}
+
+GtkWidget *
+ms_report_pane_get_view (MsReportPane *self)
+{
+  return ms_tables_pane_get_view (self->tables);
+}
+
+static void
+ms_report_pane_dispose (GObject *object)
+{
+  MsReportPane *self = MS_REPORT_PANE (object);
+
+  ms_work_cancel (&self->running);
+  g_clear_pointer (&self->report, ms_report_unref);
+  G_OBJECT_CLASS (ms_report_pane_parent_class)->dispose (object);
+  g_clear_pointer (&self->options, ms_options_free);
+}
+
+static void
+ms_report_pane_class_init (MsReportPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ms_report_pane_dispose;
+  g_type_ensure (MS_TYPE_TABLES_PANE);
+  gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-report-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, MsReportPane, summary);
+  gtk_widget_class_bind_template_child (widget_class, MsReportPane, controls);
+  gtk_widget_class_bind_template_child (widget_class, MsReportPane, sections);
+  gtk_widget_class_bind_template_child (widget_class, MsReportPane, stack);
+  gtk_widget_class_bind_template_child (widget_class, MsReportPane, refusal);
+  gtk_widget_class_bind_template_child (widget_class, MsReportPane, cards);
+  gtk_widget_class_bind_template_child (widget_class, MsReportPane, tables);
+  gtk_widget_class_bind_template_callback (widget_class, show_section);
+  gtk_widget_class_bind_template_callback (widget_class, on_map);
+}
+
+static void
+ms_report_pane_init (MsReportPane *self)
+{
+  self->options = ms_options_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

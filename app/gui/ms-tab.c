@@ -1,0 +1,337 @@
+#include "app/gui/ms-tab.h"
+
+#include "model/io/ms-files.h"
+#include "widgets/ms-report-cards.h"
+
+#define PROGRESS_INTERVAL_MS 80
+#define MAX_LISTED_RUNS 500
+
+struct _MsTab
+{
+  AdwBin parent_instance;
+
+  char *title, *path;
+  MsOptions *options;
+  MsSource *source;   /* of its run, once known */
+  GPtrArray *choices; /* MsSource, newest first */
+  MsJob *loading;
+  GtkProgressBar *progress;
+  guint progress_timer, settling;
+};
+
+G_DEFINE_FINAL_TYPE (MsTab, ms_tab, ADW_TYPE_BIN)
+
+const char *
+ms_tab_get_title (MsTab *self)
+{
+  return self->title;
+}
+
+const MsOptions *
+ms_tab_get_options (MsTab *self)
+{
+  return self->options;
+}
+
+gboolean
+ms_tab_is_loading (MsTab *self)
+{
+  return self->loading != NULL || self->settling != 0;
+}
+
+MsRunView *
+ms_tab_get_run_view (MsTab *self)
+{
+  GtkWidget *child = adw_bin_get_child (ADW_BIN (self));
+
+  return MS_IS_RUN_VIEW (child) ? MS_RUN_VIEW (child) : NULL;
+}
+
+static MsSource *
+ms_source_copy (const MsSource *source)
+{
+  MsSource copy = { source->format, g_strdupv (source->paths), g_strdup (source->name),
+                    g_strdup (source->place) };
+
+  return g_memdup2 (&copy, sizeof copy);
+}
+
+static void
+emit_changed (MsTab *self)
+{
+  g_signal_emit_by_name (self, "changed");
+}
+
+static GtkWidget *
+new_status (const char *icon,
+            const char *title,
+            GtkWidget *body,
+            const char *button_label,
+            const char *action)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 24);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", button_label, "action-name", action, "halign",
+                                    GTK_ALIGN_CENTER, NULL);
+
+  gtk_widget_add_css_class (button, "pill");
+  gtk_box_append (GTK_BOX (box), body);
+  gtk_box_append (GTK_BOX (box), button);
+  return g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", icon, "title", title, "child", box, NULL);
+}
+
+static void
+show_refusal (MsTab *self, const char *message)
+{
+  adw_bin_set_child (ADW_BIN (self),
+                     new_status ("dialog-warning-symbolic", _ ("This Could Not Be Opened"),
+                                 ms_message_label_new (message), _ ("Close Tab"), "win.close-tab"));
+}
+
+static void
+on_choice_activated (MsTab *self, GtkListBoxRow *row)
+{
+  g_signal_emit_by_name (self, "open", self->choices->pdata[gtk_list_box_row_get_index (row)]);
+}
+
+static void
+show_choices (MsTab *self)
+{
+  g_autofree char *count = g_strdup_printf (
+      ngettext ("%u run, newest first", "%u runs, newest first", self->choices->len), self->choices->len);
+  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+
+  for (guint i = 0; i < MIN (self->choices->len, MAX_LISTED_RUNS); i++)
+    {
+      const MsSource *source = self->choices->pdata[i];
+      g_autoptr (GDateTime) time =
+          g_date_time_new_from_unix_local (ms_files_get_mtime (source->paths[0]) / 1000000000);
+      g_autofree char *when = time != NULL ? g_date_time_format (time, "%F %T") : NULL;
+      GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, "title",
+                                     source->place, NULL);
+
+      adw_action_row_add_suffix (ADW_ACTION_ROW (row),
+                                 g_object_new (GTK_TYPE_LABEL, "label", when, "css-classes",
+                                               (const char *[]){ "dim-label", "numeric", NULL }, NULL));
+      gtk_list_box_append (GTK_LIST_BOX (list), row);
+    }
+  gtk_widget_add_css_class (list, "boxed-list");
+  g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_choice_activated), self);
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (ADW_TYPE_STATUS_PAGE, "title", self->title, "description", count, "child",
+                                   g_object_new (ADW_TYPE_CLAMP, "child", list, NULL), NULL));
+  gtk_widget_grab_focus (gtk_widget_get_first_child (list));
+}
+
+static void
+show_run (MsTab *self, MsRun *run)
+{
+  MsRunView *view = ms_run_view_new (run);
+
+  g_free (self->title);
+  self->title = g_strdup (run->name);
+  g_signal_connect_swapped (view, "changed", G_CALLBACK (emit_changed), self);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (view));
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    ms_run_view_focus (view);
+}
+
+typedef struct
+{
+  char *path;
+  MsOptions *options;
+  GPtrArray *sources; /* NULL until they are known */
+  MsRun *run;
+} Loading;
+
+static void
+free_loading (gpointer data)
+{
+  Loading *loading = data;
+
+  g_free (loading->path);
+  ms_options_free (loading->options);
+  g_clear_pointer (&loading->sources, g_ptr_array_unref);
+  g_clear_pointer (&loading->run, ms_run_unref);
+  g_free (loading);
+}
+
+static gint64
+get_mtime (gconstpointer source)
+{
+  return ms_files_get_mtime ((*(MsSource *const *) source)->paths[0]);
+}
+
+static int
+compare_ages (gconstpointer a, gconstpointer b)
+{
+  return MS_COMPARE (get_mtime (b), get_mtime (a));
+}
+
+static gpointer
+load (gpointer data, MsJob *job, GError **error)
+{
+  Loading *loading = data;
+
+  if (loading->sources == NULL
+      && (loading->sources = ms_discover (loading->path, (MsSearch){ 0 }, job, error)) == NULL)
+    return NULL;
+  g_ptr_array_sort (loading->sources, compare_ages);
+  if (loading->sources->len > 1)
+    return loading;
+  loading->run = ms_source_load (loading->sources->pdata[0], loading->options, job, error);
+  return loading->run != NULL && ms_run_view_prepare (loading->run, job, error) ? loading : NULL;
+}
+
+/* The frame between two ticks has drawn what was loaded. */
+static gboolean
+settle (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
+{
+  if (gdk_frame_clock_get_frame_counter (clock) <= GPOINTER_TO_INT (first_frame))
+    return G_SOURCE_CONTINUE;
+  MS_TAB (widget)->settling = 0;
+  emit_changed (MS_TAB (widget));
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_loaded (gpointer owner, gpointer result, const GError *error)
+{
+  MsTab *self = owner;
+  Loading *loading = result;
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (owner);
+
+  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  if (loading == NULL)
+    show_refusal (self, error->message);
+  else if (loading->run == NULL)
+    {
+      self->choices = g_steal_pointer (&loading->sources);
+      show_choices (self);
+    }
+  else
+    {
+      g_clear_pointer (&self->source, ms_source_free);
+      self->source = g_ptr_array_steal_index (loading->sources, 0);
+      show_run (self, loading->run);
+    }
+  if (clock != NULL && self->settling == 0)
+    self->settling = gtk_widget_add_tick_callback (
+        owner, settle, GINT_TO_POINTER (gdk_frame_clock_get_frame_counter (clock) + 1), NULL);
+  emit_changed (self);
+}
+
+/* Nothing is shown at first, so that a quick load does not flash. */
+static gboolean
+update_progress (gpointer owner)
+{
+  MsTab *self = owner;
+
+  if (self->progress == NULL)
+    {
+      self->progress =
+          g_object_new (GTK_TYPE_PROGRESS_BAR, "width-request", 320, "halign", GTK_ALIGN_CENTER, NULL);
+      gtk_accessible_update_property (GTK_ACCESSIBLE (self->progress), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                      _ ("Loading"), -1);
+      adw_bin_set_child (ADW_BIN (self), new_status (NULL, self->title, GTK_WIDGET (self->progress),
+                                                     _ ("Cancel"), "win.close-tab"));
+    }
+  gtk_progress_bar_set_fraction (self->progress, ms_job_get_fraction (self->loading));
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+start_loading (MsTab *self)
+{
+  static const MsWork work = { load, free_loading, NULL, on_loaded };
+  Loading loading = { .path = g_strdup (self->path), .options = ms_options_copy (self->options) };
+
+  if (self->source != NULL)
+    {
+      loading.sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
+      g_ptr_array_add (loading.sources, ms_source_copy (self->source));
+    }
+  ms_work_start (&self->loading, &work, self, g_memdup2 (&loading, sizeof loading));
+  self->progress = NULL;
+  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
+}
+
+MsTab *
+ms_tab_new (GFile *file, const MsOptions *options)
+{
+  MsTab *self = g_object_new (MS_TYPE_TAB, NULL);
+
+  self->options = ms_options_copy (options);
+  self->path = g_file_get_path (file);
+  self->title = self->path != NULL ? ms_files_get_name (self->path) : g_file_get_uri (file);
+  if (self->path != NULL)
+    start_loading (self);
+  else
+    show_refusal (
+        self, _ ("Only local files can be read. Copy it to this machine, or mount the place where it is."));
+  return self;
+}
+
+MsTab *
+ms_tab_new_for_source (const MsSource *source, const MsOptions *options)
+{
+  MsTab *self = g_object_new (MS_TYPE_TAB, NULL);
+
+  self->options = ms_options_copy (options);
+  self->source = ms_source_copy (source);
+  self->title = g_strdup (source->name);
+  start_loading (self);
+  return self;
+}
+
+static void
+on_choose_alternative (GtkWidget *widget, const char *action, GVariant *index)
+{
+  MsTab *self = MS_TAB (widget);
+  const MsAlternatives *alternatives =
+      &ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)))->alternatives;
+
+  ms_options_set (self->options, alternatives->option, alternatives->paths[g_variant_get_int32 (index)],
+                  NULL);
+  start_loading (self);
+  emit_changed (self);
+}
+
+static void
+ms_tab_dispose (GObject *object)
+{
+  MsTab *self = MS_TAB (object);
+
+  ms_work_cancel (&self->loading);
+  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  G_OBJECT_CLASS (ms_tab_parent_class)->dispose (object);
+}
+
+static void
+ms_tab_finalize (GObject *object)
+{
+  MsTab *self = MS_TAB (object);
+
+  g_free (self->title);
+  g_free (self->path);
+  ms_options_free (self->options);
+  g_clear_pointer (&self->source, ms_source_free);
+  g_clear_pointer (&self->choices, g_ptr_array_unref);
+  G_OBJECT_CLASS (ms_tab_parent_class)->finalize (object);
+}
+
+static void
+ms_tab_class_init (MsTabClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = ms_tab_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ms_tab_finalize;
+  g_signal_new ("changed", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("open", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose-alternative", "i",
+                                   on_choose_alternative);
+}
+
+static void
+ms_tab_init (MsTab *self)
+{
+}

@@ -1,0 +1,24 @@
+/* One tab: a path while it loads, and then its run, its list of runs, or why it could not be opened.
+ * It emits "changed" when its title, page or selection has, and "open" (const MsSource *) for a run of its
+ * list. */
+
+#pragma once
+
+#include "app/gui/ms-run-view.h"
+#include "model/formats/ms-formats.h"
+
+#define MS_TYPE_TAB (ms_tab_get_type ())
+G_DECLARE_FINAL_TYPE (MsTab, ms_tab, MS, TAB, AdwBin)
+
+/* Both start loading. @options may be NULL. */
+MsTab *ms_tab_new (GFile *file, const MsOptions *options);
+MsTab *ms_tab_new_for_source (const MsSource *source, const MsOptions *options);
+
+const char *ms_tab_get_title (MsTab *self);
+const MsOptions *ms_tab_get_options (MsTab *self);
+
+/* TRUE until what it has loaded is on the screen. */
+gboolean ms_tab_is_loading (MsTab *self);
+
+/* NULL unless it shows a run. */
+MsRunView *ms_tab_get_run_view (MsTab *self);

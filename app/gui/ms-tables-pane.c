@@ -1,0 +1,208 @@
+#include "app/gui/ms-tables-pane.h"
+
+#include "app/commands/ms-command.h"
+#include "app/gui/ms-file-dialog.h"
+#include "widgets/ms-table-view.h"
+
+struct _MsTablesPane
+{
+  GtkBox parent_instance;
+
+  GtkStack *stack;
+  GtkEditable *filter;
+  MsPage *page;
+  MsJob *writing;
+};
+
+G_DEFINE_FINAL_TYPE (MsTablesPane, ms_tables_pane, GTK_TYPE_BOX)
+
+static MsTableView *
+get_view_in (GtkWidget *scroller)
+{
+  return MS_TABLE_VIEW (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (scroller)));
+}
+
+GtkWidget *
+ms_tables_pane_get_view (MsTablesPane *self)
+{
+  GtkWidget *scroller = gtk_stack_get_visible_child (self->stack);
+
+  return scroller != NULL ? GTK_WIDGET (get_view_in (scroller)) : NULL;
+}
+
+static void
+on_filter_changed (MsTablesPane *self)
+{
+  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->stack)); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    ms_table_view_set_filter (get_view_in (tab), gtk_editable_get_text (self->filter));
+}
+
+static void
+on_selection_changed (MsTablesPane *self)
+{
+  MsRef selection = ms_session_get_selection (ms_page_get_session (self->page));
+  MsRef task = ms_run_convert (ms_page_get_run (self->page), selection, MS_REF_TASK);
+
+  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->stack)); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    ms_table_view_set_selection (get_view_in (tab), selection,
+                                 task.kind == selection.kind
+                                     ? ms_run_convert (ms_page_get_run (self->page), task, MS_REF_NODE)
+                                     : task);
+}
+
+void
+ms_tables_pane_set_page (MsTablesPane *self, MsPage *page)
+{
+  self->page = page;
+  g_signal_connect_object (ms_page_get_session (page), "selection-changed", G_CALLBACK (on_selection_changed),
+                           self, G_CONNECT_SWAPPED);
+}
+
+static void
+on_row_chosen (MsTablesPane *self)
+{
+  ms_page_reveal (self->page, TRUE);
+}
+
+void
+ms_tables_pane_set_table (MsTablesPane *self,
+                          const char *name,
+                          const char *title,
+                          MsTable *table,
+                          const char *placeholder)
+{
+  GtkWidget *tab = gtk_stack_get_child_by_name (self->stack, name);
+
+  if (tab == NULL)
+    {
+      MsTableView *view = g_object_new (MS_TYPE_TABLE_VIEW, NULL);
+
+      tab = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL);
+      gtk_stack_add_titled (self->stack, tab, name, title);
+      ms_table_view_set_filter (view, gtk_editable_get_text (self->filter));
+      ms_page_follow_canvas (self->page, MS_CANVAS (view));
+      g_signal_connect_object (view, "chosen", G_CALLBACK (on_row_chosen), self, G_CONNECT_SWAPPED);
+    }
+  ms_table_view_set_table (get_view_in (tab), table, placeholder);
+  on_selection_changed (self);
+}
+
+void
+ms_tables_pane_show (MsTablesPane *self, const char *name)
+{
+  gtk_stack_set_visible_child_name (self->stack, name);
+}
+
+typedef struct
+{
+  MsRun *run;
+  MsTable *table;
+  MsReportFormat format;
+  char *path; /* NULL for the clipboard */
+} Writing;
+
+static void
+free_writing (gpointer data)
+{
+  Writing *writing = data;
+
+  ms_run_unref (writing->run);
+  ms_table_unref (writing->table);
+  g_free (writing->path);
+  g_free (writing);
+}
+
+static gpointer
+write_table (gpointer data, MsJob *job, GError **error)
+{
+  Writing *writing = data;
+  g_autoptr (MsOutput) out = writing->path != NULL ? ms_open_output (writing->run, writing->path, job, error)
+                                                   : ms_output_new_for_memory ();
+
+  if (out != NULL)
+    ms_table_write (writing->table, writing->format, out);
+  return out != NULL && ms_output_commit (out, error) ? g_strdup (out->text->str) : NULL;
+}
+
+static void
+on_written (gpointer owner, gpointer result, const GError *error)
+{
+  g_autofree char *text = result;
+
+  if (text != NULL && *text != '\0')
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (owner), text);
+  ms_toast (owner, text == NULL    ? error->message
+                   : *text != '\0' ? _ ("The table was copied")
+                                   : _ ("The table was saved"));
+}
+
+/* Without @file, the table is copied. */
+static void
+start_writing (GtkWidget *owner, GFile *file, gpointer format)
+{
+  static const MsWork work = { write_table, free_writing, g_free, on_written };
+  MsTablesPane *self = MS_TABLES_PANE (owner);
+  GtkWidget *view = ms_tables_pane_get_view (self);
+  MsTable *table = view != NULL ? ms_table_view_get_table (MS_TABLE_VIEW (view)) : NULL;
+
+  if (table == NULL || (file != NULL && g_file_peek_path (file) == NULL))
+    {
+      ms_toast (owner,
+                table == NULL ? _ ("There is no table here yet") : _ ("Only a local file can be written"));
+      return;
+    }
+
+  Writing writing = { ms_run_ref (ms_page_get_run (self->page)), ms_table_ref (table),
+                      GPOINTER_TO_INT (format), file != NULL ? g_file_get_path (file) : NULL };
+
+  ms_work_start (&self->writing, &work, self, g_memdup2 (&writing, sizeof writing));
+}
+
+static void
+on_menu_action (GtkWidget *widget, const char *action, GVariant *target)
+{
+  static const char *const extensions[MS_N_REPORT_FORMATS] = { "txt", "json", "csv", "md" };
+  int format = 0;
+
+  while (format + 1 < MS_N_REPORT_FORMATS
+         && strcmp (extensions[format], g_variant_get_string (target, NULL)) != 0)
+    format++;
+
+  g_autofree char *name = g_strdup_printf (
+      "%s.%s", gtk_stack_get_visible_child_name (MS_TABLES_PANE (widget)->stack), extensions[format]);
+
+  if (strcmp (action, "tables.copy") == 0)
+    start_writing (widget, NULL, GINT_TO_POINTER (format));
+  else
+    ms_choose_files (widget, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save Table"), name, start_writing,
+                     GINT_TO_POINTER (format), NULL);
+}
+
+static void
+ms_tables_pane_dispose (GObject *object)
+{
+  ms_work_cancel (&MS_TABLES_PANE (object)->writing);
+  G_OBJECT_CLASS (ms_tables_pane_parent_class)->dispose (object);
+}
+
+static void
+ms_tables_pane_class_init (MsTablesPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ms_tables_pane_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-tables-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, MsTablesPane, stack);
+  gtk_widget_class_bind_template_child (widget_class, MsTablesPane, filter);
+  gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
+  gtk_widget_class_install_action (widget_class, "tables.copy", "s", on_menu_action);
+  gtk_widget_class_install_action (widget_class, "tables.save", "s", on_menu_action);
+}
+
+static void
+ms_tables_pane_init (MsTablesPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

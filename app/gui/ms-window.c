@@ -1,0 +1,305 @@
+#include "app/gui/ms-window.h"
+
+#include "app/gui/ms-file-dialog.h"
+#include "app/gui/ms-pages.h"
+#include "app/gui/ms-samples.h"
+#include "app/gui/ms-shortcuts.h"
+#include "app/gui/ms-tab.h"
+
+struct _MsWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwToastOverlay *toasts;
+  GtkStack *stack;
+  AdwTabView *tabs;
+  GtkLabel *name, *summary;
+  GtkStackSwitcher *switcher;
+  GtkWidget *run_controls, *drop_hint;
+};
+
+G_DEFINE_FINAL_TYPE (MsWindow, ms_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static MsTab *
+get_tab (MsWindow *self)
+{
+  AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
+
+  return page != NULL ? MS_TAB (adw_tab_page_get_child (page)) : NULL;
+}
+
+static MsRunView *
+get_view (MsWindow *self)
+{
+  return get_tab (self) != NULL ? ms_tab_get_run_view (get_tab (self)) : NULL;
+}
+
+static GSimpleAction *
+get_action (MsWindow *self, const char *name)
+{
+  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name));
+}
+
+static gboolean
+is_on (MsWindow *self, const char *action)
+{
+  g_autoptr (GVariant) state = g_action_get_state (G_ACTION (get_action (self, action)));
+
+  return g_variant_get_boolean (state);
+}
+
+/* Makes the header, the title and the actions' states tell of the tab in view. */
+static void
+update (MsWindow *self)
+{
+  MsTab *tab = get_tab (self);
+  MsRunView *view = get_view (self);
+  MsSession *session = view != NULL ? ms_run_view_get_session (view) : NULL;
+  g_autofree char *title = tab != NULL && !ms_tab_is_loading (tab)
+                               ? g_strconcat (ms_tab_get_title (tab), " – Makespan", NULL)
+                               : g_strdup ("Makespan");
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_stack_set_visible_child_name (self->stack, tab != NULL ? "tabs" : "start");
+  gtk_label_set_text (self->name, tab != NULL ? ms_tab_get_title (tab) : "");
+  gtk_label_set_text (self->summary, view != NULL ? ms_session_get_run (session)->summary : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->summary), view != NULL);
+  gtk_widget_set_visible (self->run_controls, view != NULL);
+  gtk_stack_switcher_set_stack (self->switcher, view != NULL ? ms_run_view_get_pages (view) : NULL);
+  g_simple_action_set_state (
+      get_action (self, "view"),
+      g_variant_new_string (view != NULL ? gtk_stack_get_visible_child_name (ms_run_view_get_pages (view))
+                                         : ""));
+  g_simple_action_set_state (
+      get_action (self, "select"),
+      g_variant_new_take_string (view != NULL ? ms_session_dup_selection_label (session) : g_strdup ("")));
+  g_simple_action_set_enabled (get_action (self, "search"), view != NULL);
+  g_simple_action_set_enabled (get_action (self, "close-tab"), tab != NULL);
+  if (view != NULL)
+    ms_run_view_set_inspector_visible (view, is_on (self, "inspector"));
+}
+
+static void
+on_tab_selected (MsWindow *self)
+{
+  update (self);
+  if (get_view (self) != NULL)
+    ms_run_view_focus (get_view (self));
+}
+
+static void
+on_tab_changed (MsWindow *self, MsTab *tab)
+{
+  AdwTabPage *page = adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab));
+
+  adw_tab_page_set_title (page, ms_tab_get_title (tab));
+  adw_tab_page_set_loading (page, ms_tab_is_loading (tab) && ms_tab_get_run_view (tab) == NULL);
+  update (self);
+}
+
+static void on_source_chosen (MsWindow *self, const MsSource *source, MsTab *list);
+
+static void
+add_tab (MsWindow *self, MsTab *tab)
+{
+  g_signal_connect_object (tab, "changed", G_CALLBACK (on_tab_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tab, "open", G_CALLBACK (on_source_chosen), self, G_CONNECT_SWAPPED);
+  adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (tab)));
+  on_tab_changed (self, tab);
+}
+
+static void
+on_source_chosen (MsWindow *self, const MsSource *source, MsTab *list)
+{
+  add_tab (self, ms_tab_new_for_source (source, ms_tab_get_options (list)));
+}
+
+static void
+on_page_detached (MsWindow *self, AdwTabPage *page)
+{
+  g_signal_handlers_disconnect_by_data (adw_tab_page_get_child (page), self);
+}
+
+void
+ms_window_open (MsWindow *self, GFile *file, const MsOptions *options)
+{
+  add_tab (self, ms_tab_new (file, options));
+}
+
+static gboolean
+on_drop (MsWindow *self, const GValue *value)
+{
+  for (const GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
+    ms_window_open (self, file->data, NULL);
+  return TRUE;
+}
+
+static void
+on_drag_changed (MsWindow *self, GParamSpec *property, GtkDropTarget *target)
+{
+  gtk_widget_set_visible (self->drop_hint, gtk_drop_target_get_current_drop (target) != NULL);
+}
+
+static void
+open_chosen (GtkWidget *window, GFile *file, gpointer unused)
+{
+  ms_window_open (MS_WINDOW (window), file, NULL);
+}
+
+static void
+on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ms_choose_files (window, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Open File"), NULL, open_chosen, NULL, NULL);
+}
+
+static void
+on_open_folder (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ms_choose_files (window, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("Open Run Folder"), NULL, open_chosen,
+                   NULL, NULL);
+}
+
+static void
+on_open_sample (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GFile) file = ms_sample_unpack (g_variant_get_string (name, NULL), &error);
+
+  if (file != NULL)
+    ms_window_open (window, file, NULL);
+  else
+    ms_toast (window, error->message);
+}
+
+static void
+on_close_tab (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  AdwTabView *tabs = MS_WINDOW (window)->tabs;
+
+  adw_tab_view_close_page (tabs, adw_tab_view_get_selected_page (tabs));
+}
+
+static void
+on_search (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ms_run_view_start_search (get_view (window));
+}
+
+static void
+on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ms_show_shortcuts (window);
+}
+
+static void
+on_view (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  if (get_view (window) != NULL)
+    ms_run_view_set_page (get_view (window), g_variant_get_string (name, NULL));
+}
+
+static void
+on_select (GSimpleAction *action, GVariant *label, gpointer window)
+{
+  MsRunView *view = get_view (window);
+  const char *text = g_variant_get_string (label, NULL);
+  MsRef ref = view != NULL && *text != '\0'
+                  ? ms_run_find (ms_session_get_run (ms_run_view_get_session (view)), text)
+                  : MS_NO_REF;
+  g_autofree char *message = g_strdup_printf (_ ("Nothing here is called “%s”"), text);
+
+  if (view != NULL)
+    ms_run_view_select (view, ref);
+  if (*text != '\0' && ref.kind == MS_REF_NONE)
+    ms_toast (window, message);
+}
+
+static void
+on_inspector (GSimpleAction *action, GVariant *visible, gpointer window)
+{
+  g_simple_action_set_state (action, visible);
+  update (window);
+}
+
+/* The digits count the pages that the run has. */
+static void
+on_page_number (GtkWidget *widget, const char *action, GVariant *number)
+{
+  MsRunView *view = get_view (MS_WINDOW (widget));
+  g_autoptr (GtkSelectionModel) pages =
+      view != NULL ? gtk_stack_get_pages (ms_run_view_get_pages (view)) : NULL;
+
+  if (pages != NULL && g_variant_get_uint32 (number) < g_list_model_get_n_items (G_LIST_MODEL (pages)))
+    gtk_selection_model_select_item (pages, g_variant_get_uint32 (number), TRUE);
+}
+
+static void
+on_toast (GtkWidget *widget, const char *action, GVariant *text)
+{
+  g_autofree char *markup = g_markup_escape_text (g_variant_get_string (text, NULL), -1);
+
+  adw_toast_overlay_add_toast (MS_WINDOW (widget)->toasts, adw_toast_new (markup));
+}
+
+static void
+ms_window_dispose (GObject *object)
+{
+  MsWindow *self = MS_WINDOW (object);
+
+  if (self->tabs != NULL)
+    g_signal_handlers_disconnect_by_data (self->tabs, self);
+  self->tabs = NULL;
+  G_OBJECT_CLASS (ms_window_parent_class)->dispose (object);
+}
+
+static void
+ms_window_class_init (MsWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ms_window_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, tabs);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, name);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, summary);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, switcher);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, run_controls);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, drop_hint);
+  gtk_widget_class_bind_template_callback (widget_class, on_tab_selected);
+  gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
+
+  gtk_widget_class_install_action (widget_class, "window.toast", "s", on_toast);
+  gtk_widget_class_install_action (widget_class, "window.page-number", "u", on_page_number);
+  for (guint number = 0; ms_page_kinds[number].name != NULL; number++)
+    gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + number, 0, "window.page-number", "u",
+                                         number);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_slash, 0, "win.search", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_q, 0, "win.inspector", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_question, 0, "win.shortcuts", NULL);
+}
+
+static void
+ms_window_init (MsWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", on_open },
+    { "open-folder", on_open_folder },
+    { "open-sample", on_open_sample, "s" },
+    { "close-tab", on_close_tab },
+    { "search", on_search },
+    { "shortcuts", on_shortcuts },
+    { "view", NULL, "s", "''", on_view },
+    { "select", NULL, "s", "''", on_select },
+    { "inspector", NULL, NULL, "true", on_inspector },
+  };
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
+  g_signal_connect_swapped (target, "notify::current-drop", G_CALLBACK (on_drag_changed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));
+  update (self);
+}

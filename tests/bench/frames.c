@@ -1,0 +1,144 @@
+/* Times a painter off screen over a sweep of pans and zooms, and prints the 95th percentile of a frame's CPU
+ * time in milliseconds.
+ *
+ * usage: frames VIEW PATH
+ *        frames timeline LANES SLICES   for a generated timeline */
+
+#include "app/commands/ms-command.h"
+#include "widgets/paint/ms-timeline-painter.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define N_FRAMES 400
+#define N_NAMES 200
+
+/* @depth runs from 0, all in view, to 1, the closest zoom; @x and @y say where to look, from 0 to 1. */
+typedef void (*Painter) (gpointer scene, MsPen *pen, double depth, double x, double y);
+
+static double
+get_cpu_milliseconds (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_PROCESS_CPUTIME_ID, &now);
+  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
+}
+
+static void
+sweep (Painter painter, gpointer scene, MsFonts *fonts)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  MsKeyed times[N_FRAMES];
+
+  for (guint32 frame = 0; frame < N_FRAMES; frame++)
+    {
+      double before = get_cpu_milliseconds ();
+      cairo_t *cr = cairo_create (surface);
+      MsPen pen;
+
+      ms_pen_begin (&pen, cr, ms_theme_get (FALSE), fonts, WIDTH, HEIGHT, 1);
+      painter (scene, &pen, (double) frame / (N_FRAMES - 1), g_rand_double (random), g_rand_double (random));
+      ms_pen_end (&pen);
+      cairo_destroy (cr);
+      times[frame] = (MsKeyed){ (guint64) (1e6 * (get_cpu_milliseconds () - before)), frame };
+    }
+  ms_sort_keyed (times, N_FRAMES);
+  g_print ("%.2f\n", (double) times[N_FRAMES * 95 / 100].key / 1e6);
+  cairo_surface_destroy (surface);
+}
+
+/* Bursts of short slices among long ones, with idle stretches. */
+static MsTimeline *
+generate_timeline (MsStringPool *names, guint32 n_lanes, guint32 n_slices)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
+  guint32 count = n_slices / n_lanes;
+  g_autofree MsSlice *slices = g_new0 (MsSlice, count);
+
+  for (guint i = 0; i < N_NAMES; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("kernel_%c%u", 'a' + i % 26, i);
+
+      ms_string_pool_intern (names, name, -1);
+    }
+
+  MsTimeline *timeline = ms_timeline_new (names, (MsClock){ .rate = 1e9 });
+
+  ms_timeline_add_group (timeline, 0, "Workers", MS_GROUP_WORKERS);
+  for (guint32 lane = 0; lane < n_lanes; lane++)
+    {
+      gint64 now = 0;
+
+      for (guint32 i = 0; i < count; i++)
+        {
+          now += (gint64) (20 + 3000 * pow (g_rand_double (random), 30));
+          slices[i] = (MsSlice){ .start = now,
+                                 .name = (guint32) g_rand_int_range (random, 0, N_NAMES),
+                                 .item = lane * count + i };
+          slices[i].end = now += (gint64) (50 + 4000 * pow (g_rand_double (random), 4));
+        }
+      ms_lane_set_slices (ms_timeline_add_lane (timeline, lane, "Core %u", lane), slices, count);
+    }
+  ms_timeline_finish (timeline);
+  return timeline;
+}
+
+static void
+paint_timeline (gpointer data, MsPen *pen, double depth, double x, double y)
+{
+  MsTimelineScene *scene = data;
+  double whole = (double) (scene->timeline->end - scene->timeline->start),
+         visible = whole * pow (MIN (200 / whole, 1), depth);
+
+  scene->viewport = (MsViewport){ (double) scene->timeline->start + x * (whole - visible),
+                                  floor (y * MAX (scene->plan->height - scene->lanes.height, 0)),
+                                  scene->lanes.width / visible, 1 };
+  ms_timeline_paint (scene, pen);
+}
+
+static void
+sweep_timeline (MsRun *run, const MsTimeline *timeline, MsFonts *fonts)
+{
+  g_autoptr (MsLanePlan) plan = ms_lane_plan_new (timeline);
+  MsTimelineScene scene = { .run = run,
+                            .timeline = timeline,
+                            .plan = plan,
+                            .path = run != NULL ? ms_run_get_path_lane (run, 0, NULL, NULL) : NULL };
+
+  scene.highlight = scene.path != NULL ? scene.path->highlight : NULL;
+  ms_timeline_scene_arrange (&scene, fonts, WIDTH, HEIGHT);
+  sweep (paint_timeline, &scene, fonts);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (MsFonts) fonts = ms_fonts_new ("Cantarell", 14.67, 1);
+  g_autoptr (GError) error = NULL;
+
+  if (argc == 4)
+    {
+      g_autoptr (MsStringPool) names = ms_string_pool_new ();
+      g_autoptr (MsTimeline) timeline = generate_timeline (names, (guint32) strtoul (argv[2], NULL, 10),
+                                                           (guint32) strtoul (argv[3], NULL, 10));
+
+      sweep_timeline (NULL, timeline, fonts);
+      return EXIT_SUCCESS;
+    }
+
+  g_autoptr (GPtrArray) sources = argc == 3 ? ms_discover (argv[2], (MsSearch){ 0 }, NULL, &error) : NULL;
+  g_autoptr (MsRun) run = sources != NULL ? ms_source_load (sources->pdata[0], NULL, NULL, &error) : NULL;
+
+  if (run == NULL)
+    {
+      g_printerr ("%s\n", error != NULL ? error->message : "usage: frames VIEW PATH");
+      return EXIT_FAILURE;
+    }
+  sweep_timeline (run, ms_run_get_timeline (run, NULL, NULL), fonts);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,28 @@
+"""The programs under test, and a base class with a scratch folder."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MAKESPAN_BUILD", ROOT / "build")).resolve()
+CLI = BUILD / "app/cli/makespan-cli"
+GUI = BUILD / "app/gui/makespan"
+SAMPLE = ROOT / "data/samples/decode-layer"
+
+
+class ScratchTest(unittest.TestCase):
+    def setUp(self):
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="makespan test ")))
+
+    def copy_sample(self, name):
+        return Path(shutil.copytree(SAMPLE, self.scratch / name))
+
+    def cli(self, *arguments, status=0, **environment):
+        done = subprocess.run([CLI, *arguments], capture_output=True, encoding="utf-8", cwd=self.scratch, timeout=120,
+                              env={**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "", **environment})
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done

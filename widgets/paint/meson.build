@@ -1,0 +1,17 @@
+paint_sources = files(
+  'ms-font.c',
+  'ms-lane-plan.c',
+  'ms-pen.c',
+  'ms-ruler.c',
+  'ms-strip.c',
+  'ms-table-painter.c',
+  'ms-timeline-marks.c',
+  'ms-timeline-painter.c',
+  'ms-timeline-scene.c',
+)
+
+paint_deps = [model, dependency('pangocairo', include_type: 'system')]
+paint = declare_dependency(
+  link_with: static_library('paint', paint_sources, dependencies: paint_deps),
+  dependencies: paint_deps,
+)

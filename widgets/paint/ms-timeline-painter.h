@@ -1,0 +1,25 @@
+#pragma once
+
+#include "widgets/paint/ms-timeline-scene.h"
+
+/* Paints the whole picture, in time that follows its pixels and not the timeline's slices. */
+void ms_timeline_paint (const MsTimelineScene *scene, MsPen *pen);
+
+typedef struct
+{
+  gboolean is_set;
+  double from, until; /* ticks */
+  double top, bottom; /* of the lanes that it covers, as MsBand.y */
+} MsRangeMark;
+
+/* What the user has marked. It lies over the picture and changes without repainting it. */
+typedef struct
+{
+  GArray *selected; /* items, the chosen one first */
+  GArray *arrows;   /* MsArrow */
+  GArray *markers;  /* ticks, as doubles */
+  MsRangeMark range;
+  guint32 hovered; /* an item, or MS_NONE */
+} MsTimelineMarks;
+
+void ms_timeline_paint_marks (const MsTimelineScene *scene, const MsTimelineMarks *marks, MsPen *pen);
