@@ -10,28 +10,28 @@ get_reader_options (void)
   return ms_command_find ("info")->reader_options;
 }
 
+/* Callers present it after they have begun loading, which then goes on while it is realised. */
 static MsWindow *
-present_window (GApplication *application)
+get_window (GApplication *application)
 {
   GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (application));
 
-  if (window == NULL)
-    window = g_object_new (MS_TYPE_WINDOW, "application", application, NULL);
-  gtk_window_present (window);
-  return MS_WINDOW (window);
+  return window != NULL ? MS_WINDOW (window)
+                        : g_object_new (MS_TYPE_WINDOW, "application", application, NULL);
 }
 
 static void
 on_activate (GApplication *application)
 {
-  present_window (application);
+  gtk_window_present (GTK_WINDOW (get_window (application)));
 }
 
 static void
 on_open (GApplication *application, GFile **files, int count)
 {
   for (int i = 0; i < count; i++)
-    ms_window_open (present_window (application), files[i], NULL);
+    ms_window_open (get_window (application), files[i], NULL);
+  on_activate (application);
 }
 
 static gboolean
@@ -69,7 +69,7 @@ on_command_line (GApplication *application, GApplicationCommandLine *line)
       return 2;
     }
 
-  MsWindow *window = present_window (application);
+  MsWindow *window = get_window (application);
 
   g_variant_dict_lookup (g_application_command_line_get_options_dict (line), G_OPTION_REMAINING, "^a&ay",
                          &paths);
@@ -79,6 +79,7 @@ on_command_line (GApplication *application, GApplicationCommandLine *line)
 
       ms_window_open (window, file, options);
     }
+  on_activate (application);
   return 0;
 }
 

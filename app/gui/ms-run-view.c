@@ -4,6 +4,7 @@
 #include "app/gui/ms-notice-bar.h"
 #include "app/gui/ms-pages.h"
 #include "model/analysis/ms-path-lane.h"
+#include "model/core/ms-parallel.h"
 #include "widgets/ms-report-cards.h"
 
 struct _MsRunView
@@ -20,17 +21,36 @@ struct _MsRunView
 
 G_DEFINE_FINAL_TYPE (MsRunView, ms_run_view, GTK_TYPE_BOX)
 
+typedef struct
+{
+  MsRun *run;
+  MsJob *job;
+  GError **error;
+} Preparation;
+
+/* A run without a path has already said why in its notices. */
+static void
+prepare_part (guint index, gpointer data)
+{
+  const Preparation *preparation = data;
+
+  if (index == 0)
+    ms_run_get_timeline (preparation->run, preparation->job, preparation->error);
+  else
+    ms_run_get_path_lane (preparation->run, 0, preparation->job, NULL);
+}
+
 gboolean
 ms_run_view_prepare (MsRun *run, MsJob *job, GError **error)
 {
-  if (!(run->shapes & MS_SHAPE_TIMELINE))
-    return TRUE;
-  if (ms_run_get_timeline (run, job, error) == NULL)
-    return FALSE;
+  g_autoptr (GError) failure = NULL;
 
-  /* A run without a path has already said why in its notices. */
-  ms_run_get_path_lane (run, 0, job, NULL);
-  return ms_job_check (job, error);
+  if (run->shapes & MS_SHAPE_TIMELINE)
+    ms_parallel_for (2, prepare_part, &(Preparation){ run, job, &failure });
+  if (failure == NULL)
+    return ms_job_check (job, error);
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }
 
 MsSession *

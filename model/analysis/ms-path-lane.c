@@ -76,12 +76,14 @@ remove_overlaps (MsSlice *slices, guint32 count)
 static gpointer
 build (MsRun *run, guint kind, MsJob *job, GError **error)
 {
-  const MsTimeline *timeline =
-      ms_run_check_schedules (run, error) ? ms_run_get_timeline (run, job, error) : NULL;
-
-  for (guint i = 0; i < run->n_schedules && timeline != NULL; i++)
+  if (!ms_run_check_schedules (run, error))
+    return NULL;
+  for (guint i = 0; i < run->n_schedules; i++)
     if (!ms_job_check (job, error) || ms_run_get_acyclic_schedule (run, i, error) == NULL)
       return NULL;
+
+  const MsTimeline *timeline = ms_run_get_timeline (run, job, error);
+
   if (timeline == NULL)
     return NULL;
 

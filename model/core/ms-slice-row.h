@@ -49,8 +49,8 @@ typedef struct
 typedef struct
 {
   const MsSliceRow *row;
-  gint64 until, grain;
-  guint32 next;
+  gint64 until, grain; /* the grain may be changed between steps */
+  guint32 next;        /* slice */
   guint level;
   guint32 level_start[32 / MS_SUMMARY_SHIFT + 1];
 } MsRowWalk;

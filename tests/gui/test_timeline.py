@@ -5,8 +5,8 @@ from support.desktop import WindowTest
 from support.programs import SAMPLE
 
 # In the sample, with nothing zoomed.
-AIC_0_Y, PATH_Y, FIRST_ROW_Y = 261, 151, 805
-ATTENTION_X, IDLE_X, MIDDLE_X = 400, 640, 620
+AIC_0_Y, FIRST_ROW_Y = 258, 826
+ATTENTION_X, IDLE_X = 400, 640
 
 
 class TimelineTest(WindowTest):

@@ -18,6 +18,9 @@
 
 #define COUNTER_ROWS 2
 
+/* More rows than this are no use all at once, and scroll. */
+#define MAX_FITTED_ROWS 200
+
 MsLanePlan *
 ms_lane_plan_new (const MsTimeline *timeline)
 {
@@ -136,7 +139,8 @@ choose_heights (const MsLanePlan *self, GroupPlan *groups, double room, double e
       open_rows += groups[i].fold <= MS_FOLD_OPEN ? groups[i].n_rows : 0;
       compact_rows += groups[i].fold == MS_FOLD_COMPACT ? groups[i].n_rows : 0;
     }
-  compact_idle_groups (self, groups, room, least_row, &open_rows, &compact_rows);
+  if (open_rows + compact_rows <= MAX_FITTED_ROWS)
+    compact_idle_groups (self, groups, room, least_row, &open_rows, &compact_rows);
   if (open_rows * least_row + compact_rows * LEAST_COMPACT_ROW > room)
     return (RowHeights){ round (USUAL_ROW * em), LEAST_COMPACT_ROW + 1 };
 

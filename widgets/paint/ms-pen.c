@@ -106,18 +106,6 @@ blend (guint32 *pixel, MsColor color, guint amount)
   *pixel = OPAQUE | ms_color_mix (*pixel, color, amount);
 }
 
-static inline void
-fill_line (guint32 *pixels, int count, guint32 pixel)
-{
-  typedef guint32 Four __attribute__ ((vector_size (16), aligned (4), may_alias));
-  int i = 0;
-
-  for (; i + 4 <= count; i += 4)
-    *(Four *) (pixels + i) = (Four){ pixel, pixel, pixel, pixel };
-  for (; i < count; i++)
-    pixels[i] = pixel;
-}
-
 /* Takes device pixels that lie within the clip. */
 static void
 fill_device (MsPen *self, int left, int top, int right, int bottom, MsColor color, double alpha)
@@ -135,7 +123,7 @@ fill_device (MsPen *self, int left, int top, int right, int bottom, MsColor colo
   for (guint32 *line = self->pixels + top * self->stride; top < bottom; top++, line += self->stride)
     {
       if (alpha >= 1)
-        fill_line (line + left, right - left, OPAQUE | color);
+        ms_fill_pixels (line + left, right - left, OPAQUE | color);
       else
         for (int x = left; x < right; x++)
           blend (&line[x], color, (guint) (alpha * 256));
@@ -195,7 +183,7 @@ fill_between (MsPen *self, int y, double left, double right, MsColor color)
   int first = (int) left, last = (int) right;
 
   blend (&line[first], color, (guint) (256 * (MIN (right, first + 1) - left)));
-  fill_line (line + first + 1, last - first - 1, OPAQUE | color);
+  ms_fill_pixels (line + first + 1, last - first - 1, OPAQUE | color);
   if (last > first && right > last)
     blend (&line[last], color, (guint) (256 * (right - last)));
 }

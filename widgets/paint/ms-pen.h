@@ -63,6 +63,18 @@ typedef struct
   } clip; /* in device pixels */
 } MsPen;
 
+static inline void
+ms_fill_pixels (guint32 *pixels, int count, guint32 pixel)
+{
+  typedef guint32 Four __attribute__ ((vector_size (16), aligned (4), may_alias));
+  int i = 0;
+
+  for (; i + 4 <= count; i += 4)
+    *(Four *) (pixels + i) = (Four){ pixel, pixel, pixel, pixel };
+  for (; i < count; i++)
+    pixels[i] = pixel;
+}
+
 /* An image must be opaque, with no transform but a device scale of @scale. */
 void ms_pen_begin (MsPen *self,
                    cairo_t *cr,

@@ -18,9 +18,16 @@ typedef struct
   /*< private >*/
   MsColor *columns, *ends;
   gboolean is_used;
-  int pixel; /* that specks are gathering in, or -1 */
-  float covered, heaviest;
-  MsColor color;
+
+  /* Specks are gathered without a branch, and settled when the row is drawn. */
+  struct MsSpeckCell
+  {
+    gint32 change;    /* in coverage from the pixel before, in 65536ths */
+    guint32 heaviest; /* a weight above a colour, of the specks that begin here; 0 for none */
+    guint32 last;     /* the same of the last of them, which alone may reach further */
+    gint32 reach;     /* the pixel after its last */
+  } * cells;
+  int first_cell, last_cell;
 } MsStrip;
 
 /* @width is in logical pixels. The background is the theme's. */
@@ -34,31 +41,32 @@ void ms_strip_set_under (MsStrip *self, double left, double right, MsColor color
 void
 ms_strip_add_bar (MsStrip *self, double left, double body, double right, MsColor lead_color, MsColor color);
 
-void ms_strip_settle_pixel (MsStrip *self);
-
-/* Something too narrow for a bar, which covers @busy of its width. Each pixel takes the colour that covers
- * most of it, by @priority times as much, and is paler the less of it is covered; but nothing is so pale as
+/* Something too narrow for a bar, which covers @busy of its width. A pixel takes the colour that covers most
+ * of it, an @urgent one before any other, and is paler the less of it is covered; but nothing is so pale as
  * to vanish. */
 static inline void
-ms_strip_add_speck (MsStrip *self, double left, double right, float busy, float priority, MsColor color)
+ms_strip_add_speck (MsStrip *self, double left, double right, float busy, gboolean urgent, MsColor color)
 {
-  float from = (float) MAX (left, 0), until = (float) MIN (right, self->width);
+  if (G_UNLIKELY (right < 0 || left >= self->width))
+    return;
 
-  for (int pixel = (int) from; pixel < self->width && right >= 0; from = (float) ++pixel)
-    {
-      float covered = busy * (MIN (until, (float) (pixel + 1)) - from), weight = (covered + 1e-3f) * priority;
+  float from = (float) MAX (left, 0), until = (float) MIN (right, self->width - 0.01);
+  int first = (int) from, last = (int) until;
+  gint32 whole = (gint32) (65536 * busy), head = (gint32) (65536 * busy * ((float) (first + 1) - from)),
+         tail = (gint32) (65536 * busy * (until - (float) last));
+  struct MsSpeckCell *cell = &self->cells[first];
+  guint32 marked = (urgent ? 129u : 1u) << 24 | color;
+  guint32 weighed = marked + ((guint32) MAX (first == last ? head + tail - whole : head, 0) >> 10 << 24);
 
-      if (pixel != self->pixel)
-        {
-          ms_strip_settle_pixel (self);
-          self->pixel = pixel;
-        }
-      self->covered += covered;
-      self->color = weight > self->heaviest ? color : self->color;
-      self->heaviest = MAX (weight, self->heaviest);
-      if (until <= (float) (pixel + 1))
-        break;
-    }
+  cell[0].change += head;
+  cell[1].change += whole - head;
+  self->cells[last].change -= whole - tail;
+  self->cells[last + 1].change -= tail;
+  cell->heaviest = MAX (cell->heaviest, weighed);
+  cell->last = marked;
+  cell->reach = last + 1;
+  self->first_cell = MIN (self->first_cell, first);
+  self->last_cell = last;
 }
 
 /* Draws the row in @rect, and empties it. */

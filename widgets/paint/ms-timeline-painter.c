@@ -9,15 +9,14 @@
 #define LEAST_LABELLED_BAR 30
 #define LEAST_LABELLED_ROW 10
 
-/* More rows on screen are walked more coarsely, so that a frame's cost has a bound. */
-#define ROWS_AT_FULL_DETAIL 36
+/* A frame's cost has a bound: rows share this many steps, and one with more slices in view than its share is
+ * walked more coarsely. A step covers about a third of the grain. */
+#define STEPS_PER_FRAME 96000
+#define STEPS_PER_GRAIN 3.5
 
 /* With all arrows shown, the bars that are asked for theirs, and the pixels of line that are drawn. */
 #define MAX_ARROW_BARS 1200
 #define ARROW_INK 150000
-
-/* A highlighted speck wins its pixel from any that is not. */
-#define HIGHLIGHT_PRIORITY 1e4f
 
 typedef struct
 {
@@ -33,7 +32,8 @@ typedef struct
   MsPen *pen;
   MsStrip strip;
   MsFont *font, *bold;
-  gint64 from, until, grain;
+  gint64 from, until;
+  double steps_per_row;
   GArray *bars;        /* of the row in hand, that need more than the strip */
   GArray *arrow_items; /* guint32 */
   GString *text;
@@ -151,7 +151,11 @@ paint_row (Painter *self, const MsTimeline *timeline, const MsSliceRow *row, dou
   MsRowWalk walk;
   MsSpan at;
 
-  ms_row_walk_init (&walk, row, self->from, self->until, self->grain);
+  ms_row_walk_init (&walk, row, self->from, self->until, (gint64) (1 / scene->viewport.scale_x));
+  if (walk.next + self->steps_per_row < row->len
+      && row->start[walk.next + (guint32) self->steps_per_row] < self->until)
+    walk.grain = (gint64) (MAX (1, STEPS_PER_GRAIN * scene->lanes.width / self->steps_per_row)
+                           / scene->viewport.scale_x);
   while (ms_row_walk_next (&walk, &at))
     {
       double left = ((double) at.span.start - origin) * per_tick,
@@ -167,8 +171,7 @@ paint_row (Painter *self, const MsTimeline *timeline, const MsSliceRow *row, dou
             g_array_append_val (self->arrow_items, row->item[at.index]);
         }
       else
-        ms_strip_add_speck (&self->strip, left, right, at.span.busy, lit != MS_NONE ? HIGHLIGHT_PRIORITY : 1,
-                            color);
+        ms_strip_add_speck (&self->strip, left, right, at.span.busy, lit != MS_NONE, color);
       if (at.span.start == at.span.end && at.level == 0 && height >= LEAST_LABELLED_ROW
           && timeline == scene->timeline)
         {
@@ -324,7 +327,7 @@ paint_bands (Painter *self, guint first, guint end, MsRect area)
        last++)
     n_rows += MIN (ms_lane_plan_get_band (scene->plan, last)->height, area.height)
               / ms_lane_plan_get_band (scene->plan, last)->row_height;
-  self->grain = (gint64) (MAX (1, n_rows / ROWS_AT_FULL_DETAIL) / scene->viewport.scale_x);
+  self->steps_per_row = STEPS_PER_FRAME / MAX (n_rows, 1);
 
   ms_pen_clip (self->pen, area);
   for (guint i = first; i < last; i++)
@@ -358,7 +361,7 @@ paint_path (Painter *self)
   ms_pen_text (self->pen, self->bold, 10, rect.y + rect.height / 2 - 1, scene->path->title,
                scene->gutter - 14, self->pen->theme->text);
   ms_pen_clip (self->pen, rect);
-  self->grain = (gint64) (1 / scene->viewport.scale_x);
+  self->steps_per_row = STEPS_PER_FRAME;
   paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_TASKS], rect.y + 2, rect.height - 6);
   self->strip.is_transparent = TRUE;
   if (lane->n_rows > MS_PATH_ROW_STALLS)
