@@ -1,6 +1,7 @@
 model_sources = []
 subdir('core')
 subdir('io')
+subdir('layout')
 subdir('formats')
 subdir('analysis')
 subdir('export')

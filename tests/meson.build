@@ -33,4 +33,6 @@ foreach suite, names : python_tests
   endforeach
 endforeach
 
-executable('frames', 'bench/frames.c', dependencies: [commands, paint])
+foreach name : ['frames', 'layout']
+  executable(name, 'bench' / name + '.c', dependencies: [commands, paint])
+endforeach

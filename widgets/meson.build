@@ -2,6 +2,8 @@ widgets_sources = files(
   'ms-canvas-input.c',
   'ms-canvas-viewport.c',
   'ms-canvas.c',
+  'ms-graph-view.c',
+  'ms-plot-view.c',
   'ms-report-cards.c',
   'ms-table-view.c',
   'ms-timeline-view-input.c',

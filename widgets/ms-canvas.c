@@ -25,20 +25,29 @@ ms_canvas_get_private (MsCanvas *self)
 }
 
 MsFonts *
+ms_widget_new_fonts (GtkWidget *widget)
+{
+  const PangoFontDescription *font =
+      pango_context_get_font_description (gtk_widget_get_pango_context (widget));
+  double size = (double) pango_font_description_get_size (font) / PANGO_SCALE
+                * (pango_font_description_get_size_is_absolute (font) ? 1 : 96.0 / 72);
+
+  return ms_fonts_new (pango_font_description_get_family (font), size, gtk_widget_get_scale_factor (widget));
+}
+
+const MsTheme *
+ms_get_current_theme (void)
+{
+  return ms_theme_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+}
+
+MsFonts *
 ms_canvas_get_fonts (MsCanvas *self)
 {
   MsCanvasPrivate *priv = ms_canvas_get_private (self);
 
   if (priv->fonts == NULL)
-    {
-      const PangoFontDescription *font =
-          pango_context_get_font_description (gtk_widget_get_pango_context (GTK_WIDGET (self)));
-      double size = (double) pango_font_description_get_size (font) / PANGO_SCALE
-                    * (pango_font_description_get_size_is_absolute (font) ? 1 : 96.0 / 72);
-
-      priv->fonts = ms_fonts_new (pango_font_description_get_family (font), size,
-                                  gtk_widget_get_scale_factor (GTK_WIDGET (self)));
-    }
+    priv->fonts = ms_widget_new_fonts (GTK_WIDGET (self));
   return priv->fonts;
 }
 
@@ -72,9 +81,8 @@ paint_with (MsCanvas *self, cairo_t *cr, void (*paint) (MsCanvas *, MsPen *))
   GtkWidget *widget = GTK_WIDGET (self);
   MsPen pen;
 
-  ms_pen_begin (&pen, cr, ms_theme_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
-                ms_canvas_get_fonts (self), gtk_widget_get_width (widget), gtk_widget_get_height (widget),
-                gtk_widget_get_scale_factor (widget));
+  ms_pen_begin (&pen, cr, ms_get_current_theme (), ms_canvas_get_fonts (self), gtk_widget_get_width (widget),
+                gtk_widget_get_height (widget), gtk_widget_get_scale_factor (widget));
   paint (self, &pen);
   ms_pen_end (&pen);
   cairo_destroy (cr);

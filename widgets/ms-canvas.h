@@ -88,3 +88,7 @@ void ms_canvas_announce (MsCanvas *self, const char *text);
 
 /* Appends one escaped line of a tooltip; the first is bold. */
 void ms_tooltip_add_line (GString *markup, const char *text);
+
+/* What any widget that uses a pen needs. */
+MsFonts *ms_widget_new_fonts (GtkWidget *widget);
+const MsTheme *ms_get_current_theme (void);

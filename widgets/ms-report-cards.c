@@ -1,6 +1,6 @@
 #include "widgets/ms-report-cards.h"
 
-#include "widgets/paint/ms-pen.h"
+#include "widgets/ms-plot-view.h"
 
 #define ROWS_SHOWN 8
 #define MAX_FIELDS 120
@@ -198,7 +198,7 @@ ms_report_cards_new (const MsReport *report, gboolean with_tables)
     {
       const MsItem *item = ms_report_get_item (report, i);
 
-      if (item->title == NULL)
+      if (item->title == NULL && item->kind != MS_ITEM_PLOT)
         continue;
       if (item->kind == MS_ITEM_TABLE)
         {
@@ -211,6 +211,8 @@ ms_report_cards_new (const MsReport *report, gboolean with_tables)
         card = add_card (cards, item->kind == MS_ITEM_HEADING ? item->title : NULL);
       if (item->kind == MS_ITEM_PARAGRAPH)
         gtk_box_append (card, ms_label_new (item->title, NULL, TRUE));
+      else if (item->kind == MS_ITEM_PLOT)
+        gtk_box_append (card, ms_plot_view_new (item->plot));
       else if (ms_item_has_value (item))
         add_field (card, report, i);
     }

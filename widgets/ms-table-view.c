@@ -52,12 +52,8 @@ ms_table_view_paint (MsCanvas *canvas, MsPen *pen)
       return;
     }
 
-  MsFont *font = ms_pen_get_font (pen, 0.92, FALSE);
-
   ms_pen_fill (pen, (MsRect){ 0, 0, pen->width, pen->height }, pen->theme->background);
-  if (text != NULL)
-    ms_pen_text (pen, font, MAX ((pen->width - ms_font_measure (font, text, pen->width)) / 2, 8),
-                 MIN (pen->height / 2, 80), text, pen->width - 16, pen->theme->dim_text);
+  ms_pen_message (pen, text);
 }
 
 static gboolean

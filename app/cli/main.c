@@ -93,7 +93,7 @@ typedef struct
 {
   MsArguments *arguments;
   MsReport *report;
-  MsOutput *out;
+  GPtrArray *inputs;
   GError *passed_over; /* why the command did not apply to the last source that it skipped */
 } Results;
 
@@ -101,11 +101,13 @@ static gboolean
 report_source (Results *results, const MsSource *source, gboolean is_one_of_many, GError **error)
 {
   MsArguments *arguments = results->arguments;
-  const char *path = ms_options_get (arguments->options, &ms_option_output);
+
   g_autoptr (MsRun) run = ms_source_load (source, arguments->options, NULL, error);
 
   if (run == NULL)
     return FALSE;
+  for (guint i = 0; i < run->inputs->len; i++)
+    g_ptr_array_add (results->inputs, g_strdup (run->inputs->pdata[i]));
   if (arguments->command == NULL)
     arguments->command = ms_command_choose (run);
 
@@ -124,10 +126,6 @@ report_source (Results *results, const MsSource *source, gboolean is_one_of_many
 
   if (report == NULL || (command->save != NULL && !command->save (run, report, arguments->options, error)))
     return FALSE;
-  g_clear_pointer (&results->out, ms_output_free);
-  results->out = path != NULL ? ms_open_output (run, path, NULL, error) : ms_output_new_for_stdout ();
-  if (results->out == NULL)
-    return FALSE;
 
   print_notices (run->notices, is_one_of_many ? run->place : NULL);
   print_notices (report->notices, is_one_of_many ? run->place : NULL);
@@ -138,26 +136,50 @@ report_source (Results *results, const MsSource *source, gboolean is_one_of_many
   return TRUE;
 }
 
+/* A NULL @path is standard output. */
+static gboolean
+write_report (const Results *results, const char *path, MsReportFormat format, GError **error)
+{
+  const MsCommand *command = results->arguments->command;
+  g_autoptr (MsOutput) out =
+      path != NULL ? ms_open_output (results->inputs, path, NULL, error) : ms_output_new_for_stdout ();
+  g_autoptr (MsOutput) terminal = ms_output_new_for_stdout ();
+
+  if (out == NULL)
+    return FALSE;
+  if (format == MS_REPORT_TEXT && command->write_headline != NULL)
+    command->write_headline (results->report, terminal);
+  return ms_output_commit (terminal, error)
+         && ms_command_write (command, results->report, format,
+                              ms_options_get (results->arguments->options, &ms_option_table), out, error);
+}
+
 static gboolean
 run_command (MsArguments *arguments, GError **error)
 {
   g_autoptr (GPtrArray) sources = find_sources (arguments, error);
-  Results results = { .arguments = arguments };
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_free);
+  Results results = { .arguments = arguments, .inputs = inputs };
   gboolean ok = sources != NULL;
 
   for (guint i = 0; ok && i < sources->len; i++)
     ok = report_source (&results, sources->pdata[i], sources->len > 1, error);
 
   g_autoptr (MsReport) report = results.report;
-  g_autoptr (MsOutput) out = results.out;
   g_autoptr (GError) passed_over = results.passed_over;
 
   if (ok && report == NULL)
     g_propagate_error (error, g_steal_pointer (&passed_over));
-  return ok && report != NULL
-         && ms_command_write (arguments->command, report,
-                              ms_options_get_choice (arguments->options, &ms_option_format),
-                              ms_options_get (arguments->options, &ms_option_table), out, error);
+  if (!ok || report == NULL)
+    return FALSE;
+
+  const char *copy = arguments->command->json_copy != NULL
+                         ? ms_options_get (arguments->options, arguments->command->json_copy)
+                         : NULL;
+
+  return (copy == NULL || write_report (&results, copy, MS_REPORT_JSON, error))
+         && write_report (&results, ms_options_get (arguments->options, &ms_option_output),
+                          ms_options_get_choice (arguments->options, &ms_option_format), error);
 }
 
 int

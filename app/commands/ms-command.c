@@ -62,10 +62,10 @@ ms_command_write (const MsCommand *self,
 }
 
 MsOutput *
-ms_open_output (const MsRun *run, const char *path, MsJob *job, GError **error)
+ms_open_output (const GPtrArray *inputs, const char *path, MsJob *job, GError **error)
 {
-  for (guint i = 0; i < run->inputs->len; i++)
-    if (ms_files_are_same (path, run->inputs->pdata[i]))
+  for (guint i = 0; i < inputs->len; i++)
+    if (ms_files_are_same (path, inputs->pdata[i]))
       {
         ms_fail (error, MS_ERROR_UNSUITABLE,
                  _ ("%s: this is an input, and inputs are never overwritten; choose another name"), path);

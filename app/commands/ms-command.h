@@ -41,6 +41,12 @@ typedef struct
 
   /* Layouts of its own, in place of the general text and Markdown. */
   MsReportWriter write_text, write_markdown;
+
+  /* What comes before the text, and goes to standard output even if that goes to a file; may be NULL. */
+  MsReportWriter write_headline;
+
+  /* One of its options, which names a file for a copy of the report as JSON; may be NULL. */
+  const MsOption *json_copy;
 } MsCommand;
 
 /* NULL-terminated, in the order of menus and help. */
@@ -64,5 +70,5 @@ gboolean ms_command_write (const MsCommand *self,
                            MsOutput *out,
                            GError **error);
 
-/* Opens a file to write. It is refused if it is one that @run was read from. */
-MsOutput *ms_open_output (const MsRun *run, const char *path, MsJob *job, GError **error);
+/* Opens a file to write. It is refused if it is one of @inputs. */
+MsOutput *ms_open_output (const GPtrArray *inputs, const char *path, MsJob *job, GError **error);

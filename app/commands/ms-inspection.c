@@ -1,7 +1,9 @@
 #include "app/commands/ms-inspection.h"
 
 #include "model/analysis/ms-path-lane.h"
+#include "model/analysis/ms-reduction.h"
 #include "model/analysis/ms-slice-totals.h"
+#include "model/formats/simpler/ms-simpler.h"
 
 #define N_LONGEST_STALLS 6
 
@@ -101,6 +103,13 @@ ms_inspect (MsRun *run, MsRef ref, MsJob *job, GError **error)
 
   if (report == NULL)
     return describe_run (run, path);
+  if (ref.kind == MS_REF_EDGE && ms_simpler_get (run) != NULL)
+    {
+      g_autoptr (MsReport) need = ms_report_new (NULL);
+
+      ms_explain_edge (run, ref.index, need);
+      ms_report_lead_with (report, need);
+    }
   if (path != NULL)
     note_path (run, path, ref, report);
   return report;

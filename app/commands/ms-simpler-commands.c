@@ -1,8 +1,11 @@
 #include "app/commands/ms-simpler-commands.h"
 
 #include "model/analysis/ms-critical-path-report.h"
+#include "model/analysis/ms-deps-report.h"
 #include "model/analysis/ms-task-stats.h"
+#include "model/analysis/ms-wait-reduction.h"
 #include "model/export/simpler/ms-critical-path-markdown.h"
+#include "model/export/simpler/ms-deps-text.h"
 #include "model/formats/simpler/ms-simpler.h"
 
 static const MsOption option_run = { "run",
@@ -81,7 +84,7 @@ save_critical_path (MsRun *run, const MsReport *report, const MsOptions *options
 
   g_autofree char *directory = g_path_get_dirname (run->path);
   g_autofree char *path = g_build_filename (directory, ms_options_get (options, &option_report), NULL);
-  g_autoptr (MsOutput) out = ms_open_output (run, path, NULL, error);
+  g_autoptr (MsOutput) out = ms_open_output (run->inputs, path, NULL, error);
 
   if (out != NULL)
     ms_critical_path_write_markdown (report, out);
@@ -104,4 +107,72 @@ static const MsCommand critical_path = {
   .write_markdown = ms_critical_path_write_markdown,
 };
 
-const MsCommand *const ms_simpler_commands[] = { &critical_path, &stats, NULL };
+const MsOption ms_option_edge_mode = {
+  "edge-mode",
+  0,
+  MS_OPTION_CHOICE,
+  MS_EDGE_MODE_WORDS,
+  "full",
+  N_ ("Edges"),
+  N_ ("All edges, those that no longer path implies, or only the others")
+};
+const MsOption ms_option_tensor_info = { "show-tensor-info", .title = N_ ("Tensors"),
+                                         .help = N_ (
+                                             "Also give each task’s arguments and each reason for an edge") };
+static const MsOption option_windows = {
+  "bl", 0, MS_OPTION_COUNTS, "N,N,…", "64,128,256", N_ ("Windows"), N_ ("The windows to try, in submissions")
+};
+static const MsOption option_json = { "json", 0, MS_OPTION_FILE, "FILE",
+                                      .help = N_ ("Also write the report to this file as JSON") };
+
+static gboolean
+check_graph (MsRun *run, GError **error)
+{
+  return (ms_simpler_get (run) != NULL && ms_simpler_get (run)->deps != NULL)
+         || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: it has no deps.json"), run->path);
+}
+
+static MsReport *
+report_deps (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  return ms_deps_report (run, ms_options_get_choice (options, &ms_option_edge_mode),
+                         ms_options_get (options, &ms_option_tensor_info) != NULL, job, error);
+}
+
+static const MsCommand deps = {
+  .name = "deps",
+  .title = N_ ("Dependencies"),
+  .summary = N_ ("What each task waits for, and which edges say nothing new"),
+  .search = { &ms_format_simpler_deps },
+  .newest = &ms_format_simpler_deps,
+  .options = MS_OPTION_LIST (&ms_option_edge_mode, &ms_option_tensor_info),
+  .reader_options = MS_OPTION_LIST (&ms_option_func_names, &ms_option_kernel_config),
+  .check = check_graph,
+  .report = report_deps,
+  .write_text = ms_deps_write_text,
+  .write_headline = ms_deps_write_headline,
+};
+
+static MsReport *
+report_wait_reduction (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  g_autoptr (GArray) windows = ms_options_get_counts (options, &option_windows);
+
+  return ms_wait_reduction_report (run, (const gint64 *) windows->data, windows->len, job, error);
+}
+
+static const MsCommand wait_reduction = {
+  .name = "wait-reduction",
+  .title = N_ ("WAIT reduction"),
+  .summary = N_ ("How many waits the runtime’s reducer finds, and whether a wider window would find more"),
+  .flags = MS_COMMAND_TAKES_PATHS,
+  .search = { &ms_format_simpler_deps },
+  .options = MS_OPTION_LIST (&option_windows, &option_json),
+  .implied = MS_OPTION_LIST (&ms_option_without_tensors, &ms_option_without_capture),
+  .check = check_graph,
+  .report = report_wait_reduction,
+  .write_text = ms_wait_reduction_write_text,
+  .json_copy = &option_json,
+};
+
+const MsCommand *const ms_simpler_commands[] = { &critical_path, &stats, &deps, &wait_reduction, NULL };

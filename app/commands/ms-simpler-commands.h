@@ -6,3 +6,6 @@
 
 /* NULL-terminated. */
 extern const MsCommand *const ms_simpler_commands[];
+
+/* Of `deps`, and of pictures of the graph. */
+extern const MsOption ms_option_edge_mode, ms_option_tensor_info;

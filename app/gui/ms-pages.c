@@ -1,5 +1,6 @@
 #include "app/gui/ms-pages.h"
 
+#include "app/gui/ms-graph-page.h"
 #include "app/gui/ms-reports-page.h"
 #include "app/gui/ms-timeline-page.h"
 
@@ -10,8 +11,16 @@ is_on_timeline (MsRun *run, MsRef ref)
          || ms_run_convert (run, ref, MS_REF_TASK).kind != MS_REF_NONE;
 }
 
+static gboolean
+is_in_graph (MsRun *run, MsRef ref)
+{
+  return ref.kind == MS_REF_EDGE || ms_ref_is_name (ref)
+         || ms_run_convert (run, ref, MS_REF_NODE).kind != MS_REF_NONE;
+}
+
 const MsPageKind ms_page_kinds[] = {
   { "timeline", N_ ("Timeline"), ms_timeline_page_get_type, MS_SHAPE_TIMELINE, is_on_timeline },
+  { "graph", N_ ("Graph"), ms_graph_page_get_type, MS_SHAPE_GRAPH, is_in_graph },
   { "reports", N_ ("Reports"), ms_reports_page_get_type },
   { NULL },
 };

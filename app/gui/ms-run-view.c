@@ -47,6 +47,8 @@ ms_run_view_prepare (MsRun *run, MsJob *job, GError **error)
 
   if (run->shapes & MS_SHAPE_TIMELINE)
     ms_parallel_for (2, prepare_part, &(Preparation){ run, job, &failure });
+  if (run->shapes & MS_SHAPE_GRAPH)
+    ms_run_get_graph (run);
   if (failure == NULL)
     return ms_job_check (job, error);
   g_propagate_error (error, g_steal_pointer (&failure));

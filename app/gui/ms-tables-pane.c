@@ -118,8 +118,9 @@ static gpointer
 write_table (gpointer data, MsJob *job, GError **error)
 {
   Writing *writing = data;
-  g_autoptr (MsOutput) out = writing->path != NULL ? ms_open_output (writing->run, writing->path, job, error)
-                                                   : ms_output_new_for_memory ();
+  g_autoptr (MsOutput) out = writing->path != NULL
+                                 ? ms_open_output (writing->run->inputs, writing->path, job, error)
+                                 : ms_output_new_for_memory ();
 
   if (out != NULL)
     ms_table_write (writing->table, writing->format, out);

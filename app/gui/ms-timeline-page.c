@@ -111,8 +111,8 @@ static void
 show_matches (gpointer owner, gpointer matches, const GError *error)
 {
   MsTimelinePage *self = owner;
-  g_autoptr (MsHighlight) old = self->matches;
 
+  g_clear_pointer (&self->matches, ms_highlight_free);
   self->matches = matches;
   update_highlight (self);
   if (matches != NULL && *ms_session_get_search (get_session (self)) != '\0')

@@ -1,8 +1,15 @@
 model_sources += files(
   'ms-critical-path-report.c',
   'ms-critical-path.c',
+  'ms-dataflow.c',
+  'ms-deps-report.c',
   'ms-highlight.c',
+  'ms-node-sets.c',
   'ms-path-lane.c',
+  'ms-reachability.c',
+  'ms-reduction.c',
+  'ms-regions.c',
   'ms-slice-totals.c',
   'ms-task-stats.c',
+  'ms-wait-reduction.c',
 )

@@ -121,8 +121,7 @@ ms_highlight_new_for_ref (MsRun *run, const MsTimeline *timeline, MsRef ref)
 MsHighlight *
 ms_highlight_search (MsRun *run, const MsTimeline *timeline, const char *query, MsJob *job, GError **error)
 {
-  /* A bare number is more likely part of a name than an id. */
-  MsRef exact = strspn (query, "0123456789") < MIN (strlen (query), 6) ? ms_run_find (run, query) : MS_NO_REF;
+  MsRef exact = ms_run_find_exactly (run, query);
 
   if (exact.kind == MS_REF_TASK)
     return ms_highlight_new_for_ref (run, timeline, exact);

@@ -37,7 +37,7 @@ ms_array_finish (GArray *array, guint32 *count)
 void
 ms_init_locale (void)
 {
-  setlocale (LC_ALL, "");
+  (void) setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);

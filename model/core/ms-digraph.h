@@ -21,6 +21,15 @@ typedef struct
 void ms_digraph_init (MsDigraph *self, guint32 n_nodes, MsEdge *edges, guint32 n_edges);
 void ms_digraph_clear (MsDigraph *self);
 
+/* Returns the nodes so that only edges that close cycles lead back. */
+guint32 *ms_digraph_sort_loosely (const MsDigraph *self);
+
+/* The same, in the reverse of the order in which a depth-first search from the sources leaves them. */
+guint32 *ms_digraph_sort_depth_first (const MsDigraph *self);
+
+/* Returns a flag for each edge: whether it lies on a cycle. */
+guint8 *ms_digraph_flag_cycles (const MsDigraph *self);
+
 typedef enum
 {
   MS_UPSTREAM,   /* towards producers */

@@ -48,6 +48,26 @@ find_choice (const MsOption *option, const char *value)
   return -1;
 }
 
+/* Returns NULL unless @value is a list of counts. */
+static GArray *
+parse_counts (const char *value)
+{
+  g_auto (GStrv) words = g_strsplit (value, ",", -1);
+  g_autoptr (GArray) counts = ms_array_new (gint64);
+
+  for (char **word = words; *word != NULL; word++)
+    if (!g_ascii_string_to_signed (g_strstrip (*word), 10, 1, G_MAXINT64, ms_array_push (counts, gint64),
+                                   NULL))
+      return NULL;
+  return counts->len > 0 ? g_steal_pointer (&counts) : NULL;
+}
+
+GArray *
+ms_options_get_counts (const MsOptions *self, const MsOption *option)
+{
+  return parse_counts (ms_options_get (self, option));
+}
+
 gboolean
 ms_options_set (MsOptions *self, const MsOption *option, const char *value, GError **error)
 {
@@ -56,6 +76,11 @@ ms_options_set (MsOptions *self, const MsOption *option, const char *value, GErr
       g_hash_table_remove (self->values, option);
       return TRUE;
     }
+  g_autoptr (GArray) counts = option->type == MS_OPTION_COUNTS ? parse_counts (value) : NULL;
+
+  if (option->type == MS_OPTION_COUNTS && counts == NULL)
+    return ms_fail (error, MS_ERROR_USAGE,
+                    _ ("--%s takes whole numbers from 1 with commas between, not “%s”"), option->name, value);
   if (option->type == MS_OPTION_COUNT && !g_ascii_string_to_signed (value, 10, 0, G_MAXINT64, NULL, NULL))
     return ms_fail (error, MS_ERROR_USAGE, _ ("--%s takes a whole number from 0, not “%s”"), option->name,
                     value);

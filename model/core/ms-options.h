@@ -8,6 +8,7 @@ typedef enum
 {
   MS_OPTION_FLAG,
   MS_OPTION_COUNT,  /* a whole number from 0 */
+  MS_OPTION_COUNTS, /* whole numbers from 1, with commas between */
   MS_OPTION_CHOICE, /* one of the words in the placeholder, which | separates */
   MS_OPTION_TEXT,
   MS_OPTION_FILE,
@@ -39,6 +40,9 @@ gboolean ms_options_set (MsOptions *self, const MsOption *option, const char *va
 /* These return NULL and -1 for an option with neither value nor default. */
 const char *ms_options_get (const MsOptions *self, const MsOption *option);
 gint64 ms_options_get_count (const MsOptions *self, const MsOption *option);
+
+/* Returns an array of gint64. */
+GArray *ms_options_get_counts (const MsOptions *self, const MsOption *option);
 
 /* The position of a choice among its words, or -1. */
 int ms_options_get_choice (const MsOptions *self, const MsOption *option);

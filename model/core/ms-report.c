@@ -9,6 +9,7 @@ clear_item (gpointer data)
   if (ms_value_has_text (item->value))
     g_free ((char *) item->value.text);
   g_clear_pointer (&item->table, ms_table_unref);
+  g_clear_pointer (&item->plot, ms_plot_unref);
 }
 
 MsReport *
@@ -40,6 +41,7 @@ clear_report (gpointer report)
   g_array_unref (self->items);
   g_ptr_array_unref (self->sections);
   g_ptr_array_unref (self->notices);
+  g_clear_pointer (&self->subject, self->free_subject);
 }
 
 void
@@ -118,6 +120,12 @@ ms_report_add_table (MsReport *self, MsTable *table)
   return add_item (self, MS_ITEM_TABLE, table->key, table->title)->table = table;
 }
 
+void
+ms_report_add_plot (MsReport *self, MsPlot *plot)
+{
+  add_item (self, MS_ITEM_PLOT, NULL, NULL)->plot = plot;
+}
+
 MsReport *
 ms_report_add_section (MsReport *self, const char *key, MsReport *section)
 {
@@ -155,4 +163,13 @@ ms_report_get_main_table (const MsReport *self)
       return ms_report_get_item (self, i)->table;
   return self->sections->len > 0 ? ms_report_get_main_table (self->sections->pdata[self->sections->len - 1])
                                  : NULL;
+}
+
+void
+ms_report_lead_with (MsReport *self, MsReport *other)
+{
+  gsize count;
+  g_autofree MsItem *items = g_array_steal (other->items, &count);
+
+  g_array_prepend_vals (self->items, items, (guint) count);
 }

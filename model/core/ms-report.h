@@ -4,7 +4,7 @@
 
 #include "model/core/ms-notices.h"
 #include "model/core/ms-palette.h"
-#include "model/core/ms-table.h"
+#include "model/core/ms-plot.h"
 
 typedef enum
 {
@@ -13,6 +13,7 @@ typedef enum
   MS_ITEM_FIELD,
   MS_ITEM_PART, /* a field that is one part of a whole; neighbouring parts are drawn as one tiled bar */
   MS_ITEM_TABLE,
+  MS_ITEM_PLOT, /* only the window shows it */
 } MsItemKind;
 
 typedef struct
@@ -25,6 +26,7 @@ typedef struct
   MsRef ref;     /* what a field leads to */
   MsColor color; /* of a part */
   MsTable *table;
+  MsPlot *plot;
 } MsItem;
 
 typedef struct
@@ -35,6 +37,8 @@ typedef struct
   const char *sections_key; /* names the array of sections; NULL if the report has none */
   GPtrArray *sections;      /* MsReport, which have no sections of their own */
   GPtrArray *notices;       /* what the analysis had to say, apart from the run's own */
+  gpointer subject;         /* what it was made from, for a writer of its own; may be NULL */
+  GDestroyNotify free_subject;
 } MsReport;
 
 /* Keys must be static. Titles and values are copied. */
@@ -59,8 +63,14 @@ void ms_report_add_part (MsReport *self,
 /* Takes @table, and returns it. */
 MsTable *ms_report_add_table (MsReport *self, MsTable *table);
 
+/* Takes @plot. */
+void ms_report_add_plot (MsReport *self, MsPlot *plot);
+
 /* Takes @section, and returns it. */
 MsReport *ms_report_add_section (MsReport *self, const char *key, MsReport *section);
+
+/* Moves the items of @other to before those of @self. */
+void ms_report_lead_with (MsReport *self, MsReport *other);
 
 /* Returns NULL if no item has @key. */
 const MsItem *ms_report_find (const MsReport *self, const char *key);

@@ -147,6 +147,21 @@ ms_run_get_schedule (MsRun *self, guint index)
   return ms_run_derive (self, &kind, index, NULL, NULL);
 }
 
+static gpointer
+build_graph (MsRun *self, guint index, MsJob *job, GError **error)
+{
+  return self->format->build_graph (self);
+}
+
+const MsGraph *
+ms_run_get_graph (MsRun *self)
+{
+  static const MsDerivation kind = { build_graph, (GDestroyNotify) ms_graph_free };
+
+  g_return_val_if_fail (self->shapes & MS_SHAPE_GRAPH, NULL);
+  return ms_run_derive (self, &kind, 0, NULL, NULL);
+}
+
 static MsRef
 get_slice_name (MsRun *self, MsRef slice)
 {
@@ -212,6 +227,14 @@ ms_run_find (MsRun *self, const char *text)
     if (is_in_family (ms_string_pool_get (self->names, name), text, length))
       ref = ms_ref (MS_REF_FAMILY, name);
   return ref;
+}
+
+MsRef
+ms_run_find_exactly (MsRun *self, const char *query)
+{
+  return self->format->find != NULL && strspn (query, "0123456789") < MIN (strlen (query), 6)
+             ? self->format->find (self, query)
+             : MS_NO_REF;
 }
 
 GArray *

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/core/ms-call-tree.h"
+#include "model/core/ms-graph.h"
 #include "model/core/ms-job.h"
 #include "model/core/ms-options.h"
 #include "model/core/ms-report.h"
@@ -36,6 +37,7 @@ typedef struct
 
   MsTimeline *(*build_timeline) (MsRun *run, MsJob *job, GError **error);
   MsSchedule *(*build_schedule) (MsRun *run, guint index);
+  MsGraph *(*build_graph) (MsRun *run);
 
   /* Without it, a call tree follows the nesting of the timeline's slices. */
   MsCallTree *(*build_call_tree) (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error);
@@ -60,6 +62,10 @@ typedef struct
 
   /* Returns the producer that ended last, or the consumer that started first. */
   MsRef (*follow) (MsRun *run, MsRef ref, MsDirection direction);
+
+  /* For a graph with ports: these append the MsPort of a node, and at least one MsWire for an edge. */
+  void (*list_ports) (MsRun *run, guint32 node, GArray *ports);
+  void (*list_wires) (MsRun *run, guint32 edge, GArray *wires);
 } MsFormat;
 
 /* A file that was chosen for an option from among several that would do. */
@@ -108,6 +114,7 @@ gconstpointer ms_run_derive (MsRun *self, const MsDerivation *kind, guint index,
 
 const MsTimeline *ms_run_get_timeline (MsRun *self, MsJob *job, GError **error);
 const MsSchedule *ms_run_get_schedule (MsRun *self, guint index);
+const MsGraph *ms_run_get_graph (MsRun *self);
 
 /* These ask the format, and answer for names themselves. Each accepts MS_NO_REF. */
 void ms_run_append_label (MsRun *self, MsRef ref, GString *out);
@@ -116,6 +123,9 @@ MsRef ms_run_follow (MsRun *self, MsRef ref, MsDirection direction);
 
 /* Returns the task or node with the label or id @text; else the name; else the family. */
 MsRef ms_run_find (MsRun *self, const char *text);
+
+/* For a search box: only a task or node, and not by a short number, which is more likely part of a name. */
+MsRef ms_run_find_exactly (MsRun *self, const char *query);
 
 /* Returns the timeline items, as guint32, of a slice's task or else of the slice; @ref itself comes first. */
 GArray *ms_run_list_slices (MsRun *self, MsRef ref);

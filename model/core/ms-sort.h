@@ -29,6 +29,13 @@ ms_real_key (double value)
   return bits >> 63 ? ~bits : bits | G_GUINT64_CONSTANT (1) << 63;
 }
 
+/* Where a percentile is among @count sorted values, which must be some. There is no interpolation. */
+static inline guint32
+ms_percentile_index (guint32 count, guint percent)
+{
+  return (guint32) MIN ((guint64) count * percent / 100, count - 1);
+}
+
 /* Indexes grouped by a small key, ascending within each bucket: the adjacency lists of every graph here. */
 typedef struct
 {

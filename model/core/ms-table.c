@@ -182,3 +182,13 @@ ms_table_get_ref (const MsTable *self, guint32 row)
 {
   return self->source->get_ref != NULL ? self->source->get_ref (self->data, row) : MS_NO_REF;
 }
+
+MsValue
+ms_table_find_cell (const MsTable *self, guint32 row, const char *key, GString *scratch)
+{
+  guint column = 0;
+
+  while (g_strcmp0 (self->columns[column].key, key) != 0)
+    column++;
+  return ms_table_get_cell (self, row, column, scratch);
+}

@@ -156,6 +156,9 @@ void ms_table_unref (MsTable *self);
 
 /* The value is good until @scratch next changes. */
 MsValue ms_table_get_cell (const MsTable *self, guint32 row, guint column, GString *scratch);
+/* The same by the key of a column, which must be there. */
+MsValue ms_table_find_cell (const MsTable *self, guint32 row, const char *key, GString *scratch);
+
 MsRef ms_table_get_ref (const MsTable *self, guint32 row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsTable, ms_table_unref)

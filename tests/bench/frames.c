@@ -5,6 +5,7 @@
  *        frames timeline LANES SLICES   for a generated timeline */
 
 #include "app/commands/ms-command.h"
+#include "widgets/paint/ms-graph-painter.h"
 #include "widgets/paint/ms-timeline-painter.h"
 
 #include <math.h>
@@ -48,7 +49,7 @@ sweep (Painter painter, gpointer scene, MsFonts *fonts)
       times[frame] = (MsKeyed){ (guint64) (1e6 * (get_cpu_milliseconds () - before)), frame };
     }
   ms_sort_keyed (times, N_FRAMES);
-  g_print ("%.2f\n", (double) times[N_FRAMES * 95 / 100].key / 1e6);
+  g_print ("%.2f\n", (double) times[ms_percentile_index (N_FRAMES, 95)].key / 1e6);
   cairo_surface_destroy (surface);
 }
 
@@ -115,6 +116,35 @@ sweep_timeline (MsRun *run, const MsTimeline *timeline, MsFonts *fonts)
   sweep (paint_timeline, &scene, fonts);
 }
 
+/* Looks at a box, since a graph's corners are empty. */
+static void
+paint_graph (gpointer data, MsPen *pen, double depth, double x, double y)
+{
+  MsGraphScene *scene = data;
+  const MsLayout *layout = scene->diagram->layout;
+  MsPoint centre = layout->centres[(guint32) (x * scene->diagram->links.n_nodes)];
+  double least = MIN (WIDTH / layout->size.x, HEIGHT / layout->size.y),
+         scale = least * pow (4 / least, depth);
+  double left = MIN (centre.x - WIDTH / scale / 2, layout->size.x - WIDTH / scale),
+         top = MIN (centre.y - HEIGHT / scale / 2, layout->size.y - HEIGHT / scale);
+
+  scene->viewport = (MsViewport){ MAX (left, 0), MAX (top, 0), scale, scale };
+  ms_graph_paint (scene, pen);
+  ms_graph_paint_legend (scene, NULL, pen);
+  ms_graph_paint_map (scene, pen);
+}
+
+static void
+sweep_graph (MsRun *run, MsFonts *fonts)
+{
+  g_autoptr (MsDiagram) diagram = ms_diagram_new (run, (MsDiagramOptions){ .focus = MS_NONE }, NULL, NULL);
+  MsGraphScene scene = { 0 };
+
+  ms_graph_scene_set_diagram (&scene, diagram);
+  sweep (paint_graph, &scene, fonts);
+  ms_graph_scene_set_diagram (&scene, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -139,6 +169,9 @@ main (int argc, char **argv)
       g_printerr ("%s\n", error != NULL ? error->message : "usage: frames VIEW PATH");
       return EXIT_FAILURE;
     }
-  sweep_timeline (run, ms_run_get_timeline (run, NULL, NULL), fonts);
+  if (strcmp (argv[1], "graph") == 0)
+    sweep_graph (run, fonts);
+  else
+    sweep_timeline (run, ms_run_get_timeline (run, NULL, NULL), fonts);
   return EXIT_SUCCESS;
 }

@@ -1,7 +1,11 @@
 paint_sources = files(
   'ms-font.c',
+  'ms-graph-guides.c',
+  'ms-graph-painter.c',
+  'ms-graph-scene.c',
   'ms-lane-plan.c',
   'ms-pen.c',
+  'ms-plot-painter.c',
   'ms-ruler.c',
   'ms-strip.c',
   'ms-table-painter.c',

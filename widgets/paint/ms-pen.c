@@ -214,6 +214,35 @@ ms_pen_fill_rounded (MsPen *self, MsRect rect, double radius, MsColor color)
 }
 
 void
+ms_pen_fill_ellipse (MsPen *self, MsRect rect, MsColor color)
+{
+  double x = rect.x + rect.width / 2, y = rect.y + rect.height / 2;
+
+  if (rect.width <= 0 || rect.height <= 0)
+    return;
+  if (self->pixels == NULL)
+    {
+      cairo_save (self->cr);
+      cairo_translate (self->cr, x, y);
+      cairo_scale (self->cr, rect.width / 2, rect.height / 2);
+      cairo_arc (self->cr, 0, 0, 1, 0, 2 * G_PI);
+      cairo_restore (self->cr);
+      ms_pen_set_color (self, color, 1);
+      cairo_fill (self->cr);
+      return;
+    }
+  for (int line = to_device (self, rect.y, self->clip.top, self->clip.bottom),
+           end = to_device (self, rect.y + rect.height, self->clip.top, self->clip.bottom);
+       line < end; line++)
+    {
+      double rise = ((line + 0.5) / self->scale - y) / (rect.height / 2),
+             half = rect.width / 2 * sqrt (MAX (1 - rise * rise, 0));
+
+      fill_between (self, line, (x - half) * self->scale, (x + half) * self->scale, color);
+    }
+}
+
+void
 ms_pen_outline (MsPen *self, MsRect rect, double radius, double line_width, MsColor color)
 {
   ms_pen_set_color (self, color, 1);
@@ -445,4 +474,14 @@ ms_pen_text (MsPen *self, MsFont *font, double x, double y, const char *text, do
   if (cut)
     draw_glyph (self, ms_font_take_glyph (font, &(const char *){ ELLIPSIS }), at, middle, G_MAXINT, color);
   return MIN (width, max_width);
+}
+
+void
+ms_pen_message (MsPen *self, const char *text)
+{
+  MsFont *font = ms_pen_get_font (self, 0.92, FALSE);
+
+  if (text != NULL)
+    ms_pen_text (self, font, MAX ((self->width - ms_font_measure (font, text, self->width)) / 2, 8),
+                 MIN (self->height / 2, 140), text, self->width - 16, self->theme->dim_text);
 }

@@ -54,6 +54,8 @@ typedef struct
   double width, height;
   int scale; /* device pixels to a logical one */
 
+  gboolean is_exact; /* the picture is to be kept, so take the time to leave nothing out */
+
   /*< private >*/
   guint32 *pixels; /* NULL unless the target is an image */
   gsize stride;    /* in pixels */
@@ -96,6 +98,7 @@ void ms_pen_set_color (MsPen *self, MsColor color, double alpha);
 void ms_pen_fill (MsPen *self, MsRect rect, MsColor color);
 void ms_pen_tint (MsPen *self, MsRect rect, MsColor color, double alpha);
 void ms_pen_fill_rounded (MsPen *self, MsRect rect, double radius, MsColor color);
+void ms_pen_fill_ellipse (MsPen *self, MsRect rect, MsColor color);
 void ms_pen_outline (MsPen *self, MsRect rect, double radius, double line_width, MsColor color);
 
 /* Draws @count columns, each one device pixel wide, from the top left of @rect. @ends, if not NULL, is used
@@ -134,3 +137,6 @@ double ms_pen_text (MsPen *self,
                     const char *text,
                     double max_width,
                     MsColor color);
+
+/* Says, near the top of the picture, why it is empty. @text may be NULL. */
+void ms_pen_message (MsPen *self, const char *text);

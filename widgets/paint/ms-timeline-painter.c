@@ -543,10 +543,8 @@ ms_timeline_paint (const MsTimelineScene *scene, MsPen *pen)
     paint_all_arrows (&self);
   ms_pen_unclip (pen);
   if (scene->plan->bands->len == 0)
-    ms_pen_text (pen, ms_pen_get_font (pen, 1, FALSE), scene->lanes.x + 8, scene->lanes.y + 32,
-                 scene->timeline->lanes->len == 0 ? _ ("Nothing was recorded in this run.")
-                                                  : _ ("No lane matches the filter."),
-                 scene->lanes.width, pen->theme->dim_text);
+    ms_pen_message (pen, scene->timeline->lanes->len == 0 ? _ ("Nothing was recorded in this run.")
+                                                          : _ ("No lane matches the filter."));
   g_free (self.levels);
   ms_strip_clear (&self.strip);
 }

@@ -52,16 +52,6 @@ write_summary (const MsReport *run, GString *out)
   write_stalls (run, out);
 }
 
-static MsValue
-get_cell (const MsTable *table, guint32 row, const char *key, GString *scratch)
-{
-  guint column = 0;
-
-  while (strcmp (table->columns[column].key, key) != 0)
-    column++;
-  return ms_table_get_cell (table, row, column, scratch);
-}
-
 static void
 write_families (const MsTable *table, GString *scratch, GString *out)
 {
@@ -70,12 +60,13 @@ write_families (const MsTable *table, GString *scratch, GString *out)
                           _ ("Tasks"));
   for (guint32 row = 0; row < table->n_rows; row++)
     {
-      ms_append_markdown (g_string_append (out, "| "), get_cell (table, row, "family", scratch).text);
+      ms_append_markdown (g_string_append (out, "| "),
+                          ms_table_find_cell (table, row, "family", scratch).text);
       g_string_append_printf (out, " | %.3f | %.1f%% | %.3f | %" G_GINT64_FORMAT " |\n",
-                              get_cell (table, row, "compute_us", scratch).real / 1e3,
-                              get_cell (table, row, "compute_pct", scratch).real,
-                              get_cell (table, row, "stall_us", scratch).real / 1e3,
-                              get_cell (table, row, "tasks", scratch).integer);
+                              ms_table_find_cell (table, row, "compute_us", scratch).real / 1e3,
+                              ms_table_find_cell (table, row, "compute_pct", scratch).real,
+                              ms_table_find_cell (table, row, "stall_us", scratch).real / 1e3,
+                              ms_table_find_cell (table, row, "tasks", scratch).integer);
     }
 }
 
@@ -91,17 +82,18 @@ write_path (const MsTable *table, double makespan, GString *scratch, MsOutput *o
                           _ ("Kind of stall"));
   for (guint32 row = 0; row < table->n_rows && ms_output_drain (out); row++)
     {
-      g_string_append_printf (out->text, "| %u | %s | ", row, get_cell (table, row, "task", scratch).text);
-      ms_append_markdown (out->text, get_cell (table, row, "name", scratch).text);
+      g_string_append_printf (out->text, "| %u | %s | ", row,
+                              ms_table_find_cell (table, row, "task", scratch).text);
+      ms_append_markdown (out->text, ms_table_find_cell (table, row, "name", scratch).text);
       for (gsize i = 0; i < G_N_ELEMENTS (times); i++)
         {
-          double time = get_cell (table, row, times[i], scratch).real;
+          double time = ms_table_find_cell (table, row, times[i], scratch).real;
 
           g_string_append_printf (out->text, " | %.1f | %.2f%%", time, ms_percent (time, makespan));
         }
       g_string_append_printf (out->text, " | %s |\n",
-                              get_cell (table, row, "stall_us", scratch).real > 0
-                                  ? get_cell (table, row, "kind", scratch).text
+                              ms_table_find_cell (table, row, "stall_us", scratch).real > 0
+                                  ? ms_table_find_cell (table, row, "kind", scratch).text
                                   : "");
     }
 }

@@ -1,5 +1,6 @@
 /* From the text of a deps.json to an MsDeps. */
 
+#include "model/formats/simpler/ms-deps-ports.h"
 #include "model/formats/simpler/ms-deps-private.h"
 
 #define EMPTY_VIEW ((MsView){ MS_DEPS_NO_OFFSET, MS_NONE, MS_NONE, MS_NONE, MS_NONE })
@@ -476,6 +477,8 @@ ms_deps_read (const char *path, gboolean with_tensors, GPtrArray *notices, MsJob
       ms_fail (error, MS_ERROR_MALFORMED, _ ("%s: not a dependency graph: it has no “edges” array"), path);
       return NULL;
     }
+  if (deps->accesses != NULL)
+    ms_deps_infer_outputs (deps);
   report_oddities (&self, deps, path, notices);
   return g_steal_pointer (&deps);
 }

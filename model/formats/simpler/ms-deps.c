@@ -178,3 +178,51 @@ ms_deps_get_list (const MsDeps *self, guint32 list, GArray *values)
                        (guint) (ms_string_pool_get_length (self->lists, list) / sizeof (gint64)));
   return TRUE;
 }
+
+guint32
+ms_deps_find_pair (const MsDeps *self, guint32 from, guint32 to)
+{
+  guint32 low = self->graph.out.offsets[from], end = self->graph.out.offsets[from + 1], high = end;
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (self->graph.edges[middle].to < to)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low < end && self->graph.edges[low].to == to ? low : MS_NONE;
+}
+
+const MsDepsArg *
+ms_deps_find_arg (const MsDeps *self, guint32 node, gint32 index)
+{
+  guint32 first = self->nodes[node].first_arg, count = index >= 0 ? self->nodes[node].n_args : 0;
+
+  if ((guint32) index < count && self->args[first + index].index == index)
+    return &self->args[first + index];
+  while (count-- > 0)
+    if (self->args[first + count].index == index)
+      return &self->args[first + count];
+  return NULL;
+}
+
+const char *
+ms_node_kind_get_name (MsNodeKind kind)
+{
+  static const char *const names[] = { [MS_NODE_SUBMIT] = "submit",
+                                       [MS_NODE_DUMMY] = "dummy",
+                                       [MS_NODE_ALLOC] = "alloc",
+                                       [MS_NODE_UNKNOWN] = "unknown" };
+
+  return names[kind];
+}
+
+guint
+ms_deps_node_get_engines (const MsDepsNode *node)
+{
+  return (node->kernels[MS_SLOT_AIC] >= 0)
+         | (node->kernels[MS_SLOT_AIV0] >= 0 || node->kernels[MS_SLOT_AIV1] >= 0) << 1;
+}

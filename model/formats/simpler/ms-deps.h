@@ -65,8 +65,9 @@ typedef struct
 {
   MsView view;
   gint32 index;
-  guint32 type;   /* a word, or MS_NONE */
-  guint32 tensor; /* or MS_NONE */
+  guint32 type;         /* a word, or MS_NONE */
+  guint32 tensor;       /* or MS_NONE */
+  gboolean is_inferred; /* the file does not give its tensor */
 } MsDepsArg;
 
 typedef struct
@@ -134,6 +135,17 @@ void ms_deps_free (MsDeps *self);
 
 /* Returns the node with @id, or MS_NONE. */
 guint32 ms_deps_find (const MsDeps *self, guint64 id);
+
+/* Returns the edge between two nodes, or MS_NONE. */
+guint32 ms_deps_find_pair (const MsDeps *self, guint32 from, guint32 to);
+
+/* Returns NULL if @node has no argument of that @index. */
+const MsDepsArg *ms_deps_find_arg (const MsDeps *self, guint32 node, gint32 index);
+
+const char *ms_node_kind_get_name (MsNodeKind kind);
+
+/* Returns 1 if it uses a matrix core, plus 2 if it uses a vector core. */
+guint ms_deps_node_get_engines (const MsDepsNode *node);
 
 /* Returns the first func id in use, or -1. */
 gint32 ms_deps_node_get_kernel (const MsDepsNode *node);

@@ -15,8 +15,8 @@ add_time (const MsSimpler *self, MsReport *report, const char *title, gboolean k
     ms_report_add (report, NULL, title, MS_UNIT_US, microseconds (self, ticks));
 }
 
-static void
-add_extent (const MsSimpler *self, MsReport *report, gint64 start, gint64 end)
+void
+ms_simpler_add_extent (const MsSimpler *self, MsReport *report, gint64 start, gint64 end)
 {
   add_time (self, report, _ ("Start"), TRUE, start);
   add_time (self, report, _ ("End"), TRUE, end);
@@ -96,8 +96,13 @@ free_neighbours (gpointer data)
   g_free (list);
 }
 
-static void
-add_neighbours (MsRun *run, MsReport *report, guint32 task)
+void
+ms_simpler_add_tasks (MsRun *run,
+                      MsReport *report,
+                      const char *key,
+                      const char *title,
+                      GArray *tasks,
+                      MsDirection direction)
 {
   static const MsColumn columns[][2] = {
     [MS_UPSTREAM] = { { "task", N_ ("Task"), MS_UNIT_TEXT }, { "end_us", N_ ("End"), MS_UNIT_US } },
@@ -105,18 +110,10 @@ add_neighbours (MsRun *run, MsReport *report, guint32 task)
   };
   static const MsTableSource source = { get_neighbour_cell, get_neighbour_ref, free_neighbours };
 
-  for (MsDirection direction = MS_UPSTREAM; direction <= MS_DOWNSTREAM; direction++)
-    {
-      Neighbours *list = g_new (Neighbours, 1);
-      gboolean upstream = direction == MS_UPSTREAM;
+  Neighbours list = { ms_run_ref (run), tasks, direction };
 
-      *list = (Neighbours){ ms_run_ref (run), ms_simpler_list_neighbours (run, task, direction), direction };
-      ms_report_add_table (report,
-                           ms_table_new_computed (upstream ? "producers" : "consumers",
-                                                  upstream ? _ ("Producers, last to end first")
-                                                           : _ ("Consumers, first to start first"),
-                                                  columns[direction], 2, list->tasks->len, &source, list));
-    }
+  ms_report_add_table (report, ms_table_new_computed (key, title, columns[direction], 2, tasks->len, &source,
+                                                      g_memdup2 (&list, sizeof list)));
 }
 
 static void
@@ -165,9 +162,12 @@ describe_task (MsRun *run, guint32 task, guint32 index)
   else
     {
       ms_report_add_heading (report, n_rows > 0 ? _ ("Timing, over all its rows") : _ ("Timing"));
-      add_extent (self, report, self->tasks[task].start, self->tasks[task].end);
+      ms_simpler_add_extent (self, report, self->tasks[task].start, self->tasks[task].end);
     }
-  add_neighbours (run, report, task);
+  ms_simpler_add_tasks (run, report, "producers", _ ("Producers, last to end first"),
+                        ms_simpler_list_neighbours (run, task, MS_UPSTREAM), MS_UPSTREAM);
+  ms_simpler_add_tasks (run, report, "consumers", _ ("Consumers, first to start first"),
+                        ms_simpler_list_neighbours (run, task, MS_DOWNSTREAM), MS_DOWNSTREAM);
   if (row != NULL)
     add_row_instants (self, report, row);
   add_identity (self, report, task);
@@ -212,7 +212,7 @@ add_phase_details (const MsSimpler *self, MsReport *report, const MsPhase *phase
                      ms_real ((double) (phase->end - phase->start) / 1e3));
     }
   else
-    add_extent (self, report, phase->start, phase->end);
+    ms_simpler_add_extent (self, report, phase->start, phase->end);
   if (track->kind == MS_TRACK_LIFECYCLE)
     return;
 
@@ -258,7 +258,8 @@ describe_bar (MsRun *run, MsRef ref)
   if (bar.kind == MS_BAR_EXPANSION)
     {
       ms_report_add_heading (report, _ ("Timing"));
-      add_extent (self, report, self->expansions[bar.index].start, self->expansions[bar.index].end);
+      ms_simpler_add_extent (self, report, self->expansions[bar.index].start,
+                             self->expansions[bar.index].end);
       ms_report_add_count (report, NULL, _ ("Sub-tasks seen"), self->expansions[bar.index].n_sub_tasks);
     }
   else
@@ -279,5 +280,8 @@ ms_simpler_describe (MsRun *run, MsRef ref)
 {
   if (ref.kind == MS_REF_SLICE)
     return describe_bar (run, ref);
-  return ref.kind == MS_REF_TASK ? describe_task (run, ref.index, MS_NONE) : NULL;
+  if (ref.kind == MS_REF_TASK)
+    return describe_task (run, ref.index, MS_NONE);
+  return ref.kind == MS_REF_NODE ? ms_simpler_describe_node (run, ref.index)
+                                 : ms_simpler_describe_edge (run, ref.index);
 }

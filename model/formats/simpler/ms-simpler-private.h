@@ -23,6 +23,25 @@ void ms_simpler_count_arrows (const MsSimpler *self, gint64 *n_arrows, gint64 *n
  * first. */
 GArray *ms_simpler_list_neighbours (MsRun *run, guint32 task, MsDirection direction);
 
+void ms_simpler_name_nodes (MsSimpler *self, MsStringPool *names);
+
+/* Adds a start, an end and a duration. */
+void ms_simpler_add_extent (const MsSimpler *self, MsReport *report, gint64 start, gint64 end);
+
+/* Adds a table of @tasks, which it takes, with their ends if they are upstream and else their starts. */
+void ms_simpler_add_tasks (MsRun *run,
+                           MsReport *report,
+                           const char *key,
+                           const char *title,
+                           GArray *tasks,
+                           MsDirection direction);
+
+MsReport *ms_simpler_describe_node (MsRun *run, guint32 index);
+MsReport *ms_simpler_describe_edge (MsRun *run, guint32 edge);
+
+MsGraph *ms_simpler_build_graph (MsRun *run);
+void ms_simpler_list_ports (MsRun *run, guint32 node, GArray *ports);
+void ms_simpler_list_wires (MsRun *run, guint32 edge, GArray *wires);
 MsTimeline *ms_simpler_build_timeline (MsRun *run, MsJob *job, GError **error);
 MsSchedule *ms_simpler_build_schedule (MsRun *run, guint index);
 gboolean ms_simpler_add_capture_info (MsRun *run, MsReport *report, MsJob *job, GError **error);

@@ -66,6 +66,8 @@ free_simpler (gpointer records)
   g_clear_pointer (&self->name_map, ms_name_map_free);
   g_array_unref (self->functions);
   ms_id_map_clear (&self->function_numbers);
+  g_free (self->deps_path);
+  g_free (self->node_names);
   g_free (self->tasks);
   g_free (self->runs);
   g_free (self->row_links);
@@ -246,11 +248,16 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
 
   gboolean has_deps_file = loading.parts[PART_DEPS].path != NULL;
 
+  self->deps_path = g_strdup (loading.parts[PART_DEPS].path);
   if (!load_parts (run, &loading, error))
     return FALSE;
   if (self->deps == NULL && self->capture->fanout != NULL)
-    self->deps = ms_deps_new_from_pairs ((const guint64 *) self->capture->fanout->data,
-                                         self->capture->fanout->len / 2);
+    {
+      self->deps = ms_deps_new_from_pairs ((const guint64 *) self->capture->fanout->data,
+                                           self->capture->fanout->len / 2);
+      g_free (self->deps_path);
+      self->deps_path = g_strdup (paths[0]);
+    }
   if (self->deps == NULL && !has_deps_file)
     ms_warn (run->notices, _ ("There is no deps.json beside the capture, so dependencies and most names are "
                               "unknown. Record one with --enable-dep-gen."));
@@ -259,7 +266,10 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
 
   self->runtime = self->capture != NULL ? self->capture->runtime : self->deps->runtime;
   ms_simpler_link (self, run->names, run->notices);
-  run->shapes = self->capture != NULL ? MS_SHAPE_TIMELINE : 0;
+  if (self->deps != NULL)
+    ms_simpler_name_nodes (self, run->names);
+  run->shapes = (self->capture != NULL ? MS_SHAPE_TIMELINE : 0) | (self->deps != NULL ? MS_SHAPE_GRAPH : 0);
+  run->first_shape = is_capture ? 0 : MS_SHAPE_GRAPH;
   run->n_schedules = self->capture != NULL && self->deps != NULL ? self->capture->n_runs : 0;
   if (self->capture != NULL && run->n_schedules == 0 && run->why_no_schedules == NULL)
     run->why_no_schedules =
@@ -277,6 +287,8 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
     .append_label = ms_simpler_append_label, .find = ms_simpler_find, .convert = ms_simpler_convert, \
     .describe = ms_simpler_describe, .list_slices = ms_simpler_list_slices,                          \
     .list_arrows = ms_simpler_list_arrows, .follow = ms_simpler_follow,                              \
+    .build_graph = ms_simpler_build_graph, .list_ports = ms_simpler_list_ports,                      \
+    .list_wires = ms_simpler_list_wires,                                                             \
   }
 
 const MsFormat ms_format_simpler_capture = SIMPLER_FORMAT ("simpler-capture", ms_simpler_add_capture_info);

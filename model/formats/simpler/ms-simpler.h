@@ -69,6 +69,8 @@ typedef struct
 {
   MsCapture *capture; /* one of these two may be NULL */
   MsDeps *deps;
+  char *deps_path;     /* the file that the graph came from */
+  guint32 *node_names; /* by node: all its kernels, or else its kind */
   MsNameMap *name_map;
   MsRuntime runtime; /* that labels follow */
 

@@ -107,3 +107,11 @@ ms_task_id_get_parent (MsRuntime runtime, guint64 id, guint64 *parent)
   return runtime == MS_RUNTIME_HBG ? id >> SPACE_SHIFT == SPACE_SUB_TASK
                                    : runtime == MS_RUNTIME_UNSTATED && id >> 32 == OLD_SUB_TASK_RING;
 }
+
+guint32
+ms_task_id_get_scope (MsRuntime runtime, guint64 id)
+{
+  gboolean has_spare_bits = runtime == MS_RUNTIME_HBG && ms_task_id_fits (runtime, id);
+
+  return (guint32) (id >> 32) & (has_spare_bits ? 3u << (SPACE_SHIFT - 32) | PARENT_MASK : G_MAXUINT32);
+}

@@ -25,5 +25,8 @@ void ms_task_id_append_label (GString *out, MsRuntime runtime, guint64 id);
 /* Reads a label, or an id in decimal or 0x hexadecimal. */
 gboolean ms_task_id_parse (MsRuntime runtime, const char *text, guint64 *id);
 
+/* Ids of one ring, or of one space and parent, have the same scope. */
+guint32 ms_task_id_get_scope (MsRuntime runtime, guint64 id);
+
 /* Returns whether @id is a sub-task, and if so gives the id of its modular task. */
 gboolean ms_task_id_get_parent (MsRuntime runtime, guint64 id, guint64 *parent);
