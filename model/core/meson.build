@@ -1,8 +1,13 @@
 model_sources += files(
   'ms-base.c',
+  'ms-call-builder.c',
+  'ms-call-scope.c',
+  'ms-call-tree.c',
+  'ms-call-views.c',
   'ms-counter.c',
   'ms-digraph.c',
   'ms-graph.c',
+  'ms-flame-layout.c',
   'ms-id-map.c',
   'ms-job.c',
   'ms-matcher.c',
