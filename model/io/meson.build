@@ -5,5 +5,6 @@ model_sources += files(
   'ms-json-values.c',
   'ms-json-writer.c',
   'ms-json.c',
+  'ms-lines.c',
   'ms-output.c',
 )

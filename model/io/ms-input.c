@@ -21,7 +21,7 @@ struct MsInput
 {
   char *path;
   int fd;
-  guint64 size;
+  guint64 size, n_read; /* bytes on disk */
   MsJob *job;
   Stage *last;
 };
@@ -45,6 +45,7 @@ read_file (MsInput *self, void *buffer, gsize size, GError **error)
   while (count < 0 && errno == EINTR);
   if (count < 0)
     return fail_with_errno (error);
+  self->n_read += (guint64) count;
   ms_job_advance (self->job, (guint64) count);
   return count;
 }
@@ -199,6 +200,8 @@ ms_input_close (MsInput *self)
     }
   if (self->fd >= 0)
     close (self->fd);
+  /* What was not read is no longer expected; the sum wraps round. */
+  ms_job_expect (self->job, self->n_read - self->size);
   ms_job_unref (self->job);
   g_free (self->path);
   g_free (self);

@@ -4,6 +4,29 @@
 #pragma once
 
 #include "model/core/ms-job.h"
+#include "model/core/ms-string-pool.h"
+
+/* Not NUL-terminated, and good until the next call to the reader that gave it. */
+typedef struct
+{
+  const char *text;
+  gsize length;
+} MsText;
+
+static inline gboolean
+ms_text_is (MsText span, const char *word)
+{
+  return span.length == strlen (word) && memcmp (span.text, word, span.length) == 0;
+}
+
+/* Interns the name of a frame or slice. An empty one is "(unnamed)" in every locale, since reports carry it
+ * as data. */
+static inline guint32
+ms_intern_name (MsStringPool *names, MsText name)
+{
+  return name.length > 0 ? ms_string_pool_intern (names, name.text, (gssize) name.length)
+                         : ms_string_pool_intern (names, "(unnamed)", -1);
+}
 
 typedef struct MsInput MsInput;
 

@@ -1,29 +1,35 @@
 #include "model/io/ms-json-writer.h"
 
 void
-ms_json_append_string (GString *out, const char *text)
+ms_json_append_text (GString *out, MsText text)
 {
   g_string_append_c (out, '"');
-  while (*text != '\0')
+  for (gsize at = 0; at < text.length;)
     {
-      const char *plain = text;
+      const char *plain = text.text + at, *next = plain, *end = text.text + text.length;
 
-      while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
-        text++;
-      g_string_append_len (out, plain, text - plain);
-      if (*text == '\0')
+      while (next < end && *next >= ' ' && *next <= '~' && *next != '"' && *next != '\\')
+        next++;
+      g_string_append_len (out, plain, next - plain);
+      if (next == end)
         break;
 
-      gunichar c = g_utf8_get_char_validated (text, -1);
+      gunichar c = *next != '\0' ? g_utf8_get_char_validated (next, end - next) : 0;
       gboolean valid = g_unichar_validate (c);
 
       if (c == '"' || c == '\\')
-        g_string_append_printf (out, "\\%c", (char) c);
+        g_string_append_c (g_string_append_c (out, '\\'), (char) c);
       else if (valid && g_unichar_iscntrl (c))
         g_string_append_printf (out, "\\u%04x", c);
       else
         g_string_append_unichar (out, valid ? c : 0xfffd);
-      text = valid ? g_utf8_next_char (text) : text + 1;
+      at = (gsize) ((valid ? g_utf8_next_char (next) : next + 1) - text.text);
     }
   g_string_append_c (out, '"');
+}
+
+void
+ms_json_append_string (GString *out, const char *text)
+{
+  ms_json_append_text (out, (MsText){ text, strlen (text) });
 }

@@ -36,10 +36,27 @@ ms_json_new_for_text (const char *text, gsize length)
 {
   MsJson *self = ms_json_new (NULL, length + 1);
 
-  memcpy (self->buffer, text, length);
-  self->end += length;
-  self->ended = TRUE;
+  ms_json_set_text (self, text, length);
   return self;
+}
+
+void
+ms_json_set_text (MsJson *self, const char *text, gsize length)
+{
+  g_return_if_fail (self->input == NULL);
+
+  if (length > self->capacity)
+    {
+      self->capacity = length;
+      self->buffer = g_realloc (self->buffer, length + MS_JSON_PADDING);
+    }
+  memcpy (self->buffer, text, length);
+  memset (self->buffer + length, 0, MS_JSON_PADDING);
+  self->cursor = self->buffer;
+  self->end = self->buffer + length;
+  self->after_value = FALSE;
+  self->ended = TRUE;
+  g_clear_error (&self->error);
 }
 
 void
@@ -79,14 +96,8 @@ ms_json_fail (MsJson *self, MsError code, const char *format, ...)
   GError *error = g_error_new_valist (MS_ERROR, (int) code, format, args);
   va_end (args);
 
-  if (self->input != NULL)
-    {
-      const char *path = ms_input_get_path (self->input);
-      unsigned long long offset = ms_json_get_offset (self), line = ms_input_find_line (path, offset);
-
-      /* Translators: the start of an error message: a file name and a place in the file. */
-      g_prefix_error (&error, _ ("%s: line %llu, byte %llu: "), path, line, offset);
-    }
+  self->error_has_place = self->input != NULL;
+  self->error_offset = ms_json_get_offset (self);
   stop (self, error);
 }
 
@@ -162,12 +173,25 @@ ms_json_skip_space (MsJson *self)
 gboolean
 ms_json_finish (MsJson *self, GError **error)
 {
-  ms_json_look (self);
+  if (ms_json_look (self) == ',' && self->loose)
+    {
+      self->cursor++;
+      ms_json_look (self);
+    }
   if (self->cursor != self->end)
     ms_json_fail_syntax (self, _ ("the end of the file"));
-  if (self->error != NULL)
-    g_propagate_error (error, g_error_copy (self->error));
-  return self->error == NULL;
+  if (self->error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_error_copy (self->error));
+  if (self->error_has_place && error != NULL)
+    {
+      const char *path = ms_input_get_path (self->input);
+      unsigned long long offset = self->error_offset, line = ms_input_find_line (path, offset);
+
+      /* Translators: the start of an error message: a file name and a place in the file. */
+      g_prefix_error (error, _ ("%s: line %llu, byte %llu: "), path, line, offset);
+    }
+  return FALSE;
 }
 
 MsJsonType

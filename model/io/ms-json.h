@@ -24,19 +24,6 @@ typedef enum
   MS_JSON_OBJECT,
 } MsJsonType;
 
-/* Not NUL-terminated, and good until the scanner's next call. */
-typedef struct
-{
-  const char *text;
-  gsize length;
-} MsText;
-
-static inline gboolean
-ms_text_is (MsText span, const char *word)
-{
-  return span.length == strlen (word) && memcmp (span.text, word, span.length) == 0;
-}
-
 typedef struct
 {
   /* Accepts trailing commas, raw control characters in strings, and unknown escapes. */
@@ -52,6 +39,8 @@ typedef struct
   MsInput *input;
   GString *scratch, *key, *nesting;
   GError *error;
+  gboolean error_has_place; /* finding its line takes a second reading, so that waits until it is reported */
+  guint64 error_offset;
 } MsJson;
 
 #define MS_JSON_MAX_KEYS 24
@@ -82,6 +71,9 @@ typedef struct
 MsJson *ms_json_new (MsInput *input, gsize capacity);
 MsJson *ms_json_open (const char *path, MsJob *job, GError **error);
 MsJson *ms_json_new_for_text (const char *text, gsize length);
+
+/* Starts a scanner that was made for text afresh, on a copy of other text. */
+void ms_json_set_text (MsJson *self, const char *text, gsize length);
 void ms_json_free (MsJson *self);
 
 /* Checks that only white space is left, and reports the first fault, if any. Input that ends too soon is
@@ -94,6 +86,13 @@ static inline gboolean
 ms_json_failed (const MsJson *self)
 {
   return self->error != NULL;
+}
+
+/* Whether the fault is that the input ended too soon. */
+static inline gboolean
+ms_json_is_cut_off (const MsJson *self)
+{
+  return g_error_matches (self->error, MS_ERROR, MS_ERROR_TRUNCATED);
 }
 
 /* The number of bytes consumed. */
@@ -113,6 +112,15 @@ gboolean ms_json_next_element (MsJson *self);
 
 /* @key is NUL-terminated, and good until the next key is read. */
 gboolean ms_json_next_member (MsJson *self, MsText *key);
+
+/* These run the statement that follows for each element or member of the next value, and skip a value of
+ * another type. */
+#define MS_JSON_FOREACH_ELEMENT(json) \
+  MS_JSON_LOOP (G_PASTE (entered_, __COUNTER__), ms_json_enter_array (json), ms_json_next_element (json))
+#define MS_JSON_FOREACH_MEMBER(json, key)                                     \
+  MS_JSON_LOOP (G_PASTE (entered_, __COUNTER__), ms_json_enter_object (json), \
+                ms_json_next_member ((json), (key)))
+#define MS_JSON_LOOP(entered, enter, next) for (const gboolean entered = (enter); (entered) && (next);)
 
 /* Returns the index in @keys of the next member's key, MS_JSON_OTHER, or MS_JSON_END. */
 int ms_json_next_key (MsJson *self, MsJsonKeys *keys);
