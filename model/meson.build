@@ -1,4 +1,11 @@
 model_sources = []
+model_generated_headers = []
+model_deps = [
+  dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('threads'),
+  cc.find_library('m'),
+]
+
 subdir('core')
 subdir('io')
 subdir('layout')
@@ -6,13 +13,9 @@ subdir('formats')
 subdir('analysis')
 subdir('export')
 
-model_deps = [
-  dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
-  dependency('threads'),
-  cc.find_library('m'),
-]
 model = declare_dependency(
   link_with: static_library('model', model_sources, include_directories: root, dependencies: model_deps),
+  sources: model_generated_headers,
   include_directories: root,
   dependencies: model_deps,
 )

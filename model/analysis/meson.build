@@ -12,4 +12,5 @@ model_sources += files(
   'ms-slice-totals.c',
   'ms-task-stats.c',
   'ms-wait-reduction.c',
+  'ms-top.c',
 )

@@ -4,3 +4,6 @@ model_sources += files(
 )
 
 subdir('simpler')
+subdir('stacks')
+subdir('trace-event')
+subdir('perfetto')

@@ -1,7 +1,11 @@
 #include "model/formats/ms-formats.h"
 
 #include "model/formats/ms-probe.h"
+#include "model/formats/perfetto/ms-perfetto.h"
 #include "model/formats/simpler/ms-simpler.h"
+#include "model/formats/stacks/ms-folded.h"
+#include "model/formats/stacks/ms-speedscope.h"
+#include "model/formats/trace-event/ms-trace-event.h"
 #include "model/io/ms-files.h"
 
 #include <errno.h>
@@ -21,16 +25,58 @@ is_capture (const MsProbe *probe)
          || (ms_probe_has (probe, "version") && ms_probe_has (probe, "tasks"));
 }
 
-/* Top-level keys that settle the format, so that the rest of a large file need not be read to find others. */
-static const char *const decisive_keys[] = {
-  "edges", "aicore_tasks", "chip_swimlane_level", "l2_swimlane_level", "l2_perf_level", NULL
-};
+static gboolean
+is_speedscope (const MsProbe *probe)
+{
+  const char *schema = g_hash_table_lookup (probe->keys, "$schema");
+
+  return (schema != NULL && strstr (schema, "speedscope") != NULL)
+         || (ms_probe_has (probe, "shared") && ms_probe_has (probe, "profiles"));
+}
+
+static gboolean
+is_chrome_json (const MsProbe *probe)
+{
+  const char *first = ms_probe_skip_space (probe->text->str);
+
+  return ms_probe_has (probe, "traceEvents")
+         || (*first == '['
+             && (*ms_probe_skip_space (first + 1) == '{' || *ms_probe_skip_space (first + 1) == ']'));
+}
+
+static gboolean
+is_perfetto (const MsProbe *probe)
+{
+  return ms_perfetto_recognise ((const guint8 *) probe->head->str, probe->head->len,
+                                probe->head->len < MS_PROBE_HEAD_SIZE);
+}
+
+static gboolean
+is_folded (const MsProbe *probe)
+{
+  return ms_folded_recognise (probe->path);
+}
+
+/* Whether the keys so far settle the format, so that the rest of a large file need not be read to find
+ * others. */
+static gboolean
+is_settled (const MsProbe *probe)
+{
+  static const char *const decisive_keys[] = {
+    "edges", "aicore_tasks", "chip_swimlane_level", "l2_swimlane_level", "l2_perf_level", "traceEvents"
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (decisive_keys); i++)
+    if (ms_probe_has (probe, decisive_keys[i]))
+      return TRUE;
+  return is_speedscope (probe);
+}
 
 typedef struct
 {
   const MsFormat *format;
   const char *description; /* of its files, untranslated */
-  gboolean (*claims) (const MsProbe *probe);
+  MsProbeTest claims;
   MsFileFinder find; /* its file in a directory; NULL if it has no usual name */
   gboolean merges;   /* it loads several files, or a directory of them, as one run */
 } Entry;
@@ -41,6 +87,10 @@ static const Entry formats[] = {
     FALSE },
   { &ms_format_simpler_capture, N_ ("a simpler capture (chip_swimlane_records.json)"), is_capture,
     ms_simpler_find_records, FALSE },
+  { &ms_format_speedscope, N_ ("a speedscope profile"), is_speedscope, NULL, FALSE },
+  { &ms_format_chrome_json, N_ ("Trace Event JSON"), is_chrome_json, NULL, FALSE },
+  { &ms_format_perfetto, N_ ("a Perfetto trace"), is_perfetto, NULL, FALSE },
+  { &ms_format_folded, N_ ("folded stacks (*.folded, *.collapsed)"), is_folded, ms_folded_find, TRUE },
 };
 
 typedef enum
@@ -56,9 +106,8 @@ static const struct
   const MsFormat *format;
   Look look;
 } directory_rules[] = {
-  { &ms_format_simpler_capture, LOOK_INSIDE },
-  { &ms_format_simpler_capture, LOOK_IN_PARTS },
-  { &ms_format_simpler_deps, LOOK_INSIDE },
+  { &ms_format_simpler_capture, LOOK_INSIDE }, { &ms_format_simpler_capture, LOOK_IN_PARTS },
+  { &ms_format_simpler_deps, LOOK_INSIDE },    { &ms_format_folded, LOOK_INSIDE },
   { &ms_format_simpler_capture, LOOK_BELOW },
 };
 
@@ -145,7 +194,7 @@ search_directory (GPtrArray *sources, const char *root, MsSearch search, MsJob *
 static gboolean
 probe_file (GPtrArray *sources, const char *path, MsJob *job, GError **error)
 {
-  g_autoptr (MsProbe) probe = ms_probe_new (path, decisive_keys, job, error);
+  g_autoptr (MsProbe) probe = ms_probe_new (path, is_settled, job, error);
 
   if (probe == NULL)
     return FALSE;
@@ -166,7 +215,15 @@ refuse (const char *path, const MsFormat *format, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     if (format == NULL || format == formats[i].format)
       g_string_append_printf (wanted, "%s%s", wanted->len > 0 ? "; " : "", _ (formats[i].description));
-  ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s."), path, wanted->str);
+
+  g_autoptr (GDir) dir = format == NULL ? g_dir_open (path, 0, NULL) : NULL;
+
+  if (dir != NULL && g_dir_read_name (dir) == NULL)
+    /* Translators: a path, a list of kinds of file, and sentences of advice. */
+    ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s. %s"), path, wanted->str,
+             ms_folded_explain_empty_directory ());
+  else
+    ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s."), path, wanted->str);
 }
 
 GPtrArray *

@@ -17,7 +17,7 @@ read_head (const char *path, MsInputMode mode, GError **error)
 }
 
 static void
-read_keys (MsProbe *self, const char *const *decisive, MsJob *job)
+read_keys (MsProbe *self, MsProbeTest is_settled, MsJob *job)
 {
   g_autoptr (MsJson) json = ms_json_open (self->path, job, &self->json_error);
   MsText key, value;
@@ -28,14 +28,13 @@ read_keys (MsProbe *self, const char *const *decisive, MsJob *job)
   ms_json_enter_object (json);
   while (ms_json_next_member (json, &key) && g_hash_table_size (self->keys) < MAX_KEYS)
     {
-      char *name = g_strdup (key.text);
-      gboolean decided = g_strv_contains (decisive, name);
+      g_autofree char *name = g_strdup (key.text);
 
-      g_hash_table_replace (self->keys, name,
-                            !decided && ms_json_read_string (json, &value)
-                                ? g_strndup (value.text, MIN (value.length, MAX_VALUE))
-                                : NULL);
-      if (decided)
+      g_hash_table_replace (self->keys, g_strdup (name), NULL);
+      if (!is_settled (self) && ms_json_read_string (json, &value))
+        g_hash_table_replace (self->keys, g_strdup (name),
+                              g_strndup (value.text, MIN (value.length, MAX_VALUE)));
+      if (is_settled (self))
         return;
     }
   if (ms_json_failed (json))
@@ -43,7 +42,7 @@ read_keys (MsProbe *self, const char *const *decisive, MsJob *job)
 }
 
 MsProbe *
-ms_probe_new (const char *path, const char *const *decisive, MsJob *job, GError **error)
+ms_probe_new (const char *path, MsProbeTest is_settled, MsJob *job, GError **error)
 {
   g_autoptr (MsProbe) self = g_new0 (MsProbe, 1);
 
@@ -53,8 +52,8 @@ ms_probe_new (const char *path, const char *const *decisive, MsJob *job, GError 
   self->text = self->head != NULL ? read_head (path, MS_INPUT_TEXT, error) : NULL;
   if (self->text == NULL)
     return NULL;
-  if (self->text->str[strspn (self->text->str, " \t\r\n")] == '{')
-    read_keys (self, decisive, job);
+  if (*ms_probe_skip_space (self->text->str) == '{')
+    read_keys (self, is_settled, job);
   return ms_job_check (job, error) ? g_steal_pointer (&self) : NULL;
 }
 

@@ -15,14 +15,22 @@ typedef struct
   GError *json_error; /* what stopped the reading of those keys, if anything */
 } MsProbe;
 
-/* Reads keys until one of @decisive, a NULL-terminated array, is seen. */
-MsProbe *ms_probe_new (const char *path, const char *const *decisive, MsJob *job, GError **error);
+typedef gboolean (*MsProbeTest) (const MsProbe *probe);
+
+/* Reads keys until @is_settled. */
+MsProbe *ms_probe_new (const char *path, MsProbeTest is_settled, MsJob *job, GError **error);
 void ms_probe_free (MsProbe *self);
 
 static inline gboolean
 ms_probe_has (const MsProbe *self, const char *key)
 {
   return g_hash_table_contains (self->keys, key);
+}
+
+static inline const char *
+ms_probe_skip_space (const char *text)
+{
+  return text + strspn (text, " \t\r\n");
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsProbe, ms_probe_free)

@@ -1,0 +1,17 @@
+/* Folded stacks: a line "root;caller;leaf 42" for each stack. */
+
+#pragma once
+
+#include "model/core/ms-run.h"
+
+extern const MsFormat ms_format_folded;
+extern const MsOption ms_option_no_diff;
+
+/* Whether the file at @path has the name of folded stacks, or mostly begins with such lines. */
+gboolean ms_folded_recognise (const char *path);
+
+/* Returns @directory if it holds files with such names. */
+char *ms_folded_find (const char *directory);
+
+/* Why a profiler may have left a directory empty, translated. */
+const char *ms_folded_explain_empty_directory (void);
