@@ -117,33 +117,48 @@ ms_call_tree_weigh_matches (const MsCallTree *self, const guint8 *matches)
   return weight;
 }
 
+/* Returns the nodes depth first. Counting them into place reads the columns in order, where following links
+ * would wait for memory at every step. */
+static guint32 *
+list_depth_first (const MsCallTree *self)
+{
+  g_autofree guint32 *places =
+      g_new0 (guint32, self->n_nodes); /* a node's descendants, and later the place of its next child */
+  guint32 *order = g_new0 (guint32, self->n_nodes);
+
+  for (guint32 node = self->n_nodes - 1; node > MS_CALL_ROOT; node--)
+    places[self->parent[node]] += places[node] + 1;
+  places[MS_CALL_ROOT] = 1;
+  for (guint32 node = 1; node < self->n_nodes; node++)
+    {
+      guint32 place = places[self->parent[node]];
+
+      order[place] = node;
+      places[self->parent[node]] += places[node] + 1;
+      places[node] = place + 1;
+    }
+  return order;
+}
+
 guint8 *
 ms_call_tree_find_outermost (const MsCallTree *self, MsJob *job, GError **error)
 {
-  g_autofree guint32 *first_child = ms_indexes_new (self->n_nodes);
-  g_autofree guint32 *next_sibling = ms_indexes_new (self->n_nodes);
-  g_autofree guint32 *on_path = g_new0 (guint32, (gsize) ms_string_pool_get_count (self->names) + 1);
+  g_autofree guint32 *order = list_depth_first (self);
+  g_autofree guint32 *path =
+      ms_indexes_new (self->max_depth); /* names, by depth; stale beyond the current node's */
+  g_autofree guint32 *outermost_depth = g_new0 (guint32, (gsize) ms_string_pool_get_count (self->names) + 1);
   g_autofree guint8 *outermost = g_new0 (guint8, self->n_nodes);
-  gsize steps = 0;
 
-  for (guint32 node = self->n_nodes - 1; node > MS_CALL_ROOT; node--)
+  for (guint32 i = 1; i < self->n_nodes; i++)
     {
-      next_sibling[node] = first_child[self->parent[node]];
-      first_child[self->parent[node]] = node;
-    }
-  for (guint32 node = first_child[MS_CALL_ROOT]; node != MS_NONE;)
-    {
-      guint32 next = first_child[node];
+      guint32 node = order[i], name = self->name[node], depth = self->depth[node],
+              known = outermost_depth[name];
 
-      if (ms_is_checkpoint (steps++) && !ms_job_check (job, error))
+      if (ms_is_checkpoint (i - 1) && !ms_job_check (job, error))
         return NULL;
-      outermost[node] = on_path[self->name[node]]++ == 0;
-      for (; next == MS_NONE && node != MS_CALL_ROOT; node = self->parent[node])
-        {
-          on_path[self->name[node]]--;
-          next = next_sibling[node];
-        }
-      node = next;
+      outermost[node] = known >= depth || path[known] != name;
+      outermost_depth[name] = outermost[node] ? depth : known;
+      path[depth] = name;
     }
   return g_steal_pointer (&outermost);
 }

@@ -9,6 +9,8 @@
 #define AFTER_OPENING 0
 #define AFTER_OTHER 1
 
+#define N_SEEN (G_N_ELEMENTS (((MsJsonKeys *) NULL)->seen) / 2)
+
 MsJson *
 ms_json_new (MsInput *input, gsize capacity)
 {
@@ -109,6 +111,39 @@ ms_json_fail_syntax (MsJson *self, const char *expected)
                   _ ("the JSON is cut off; was the file still being written or copied?"));
   else
     ms_json_fail (self, MS_ERROR_MALFORMED, _ ("malformed JSON: expected %s"), expected);
+}
+
+MsText
+ms_json_look_ahead (MsJson *self, gsize length)
+{
+  gsize kept = (gsize) (self->end - self->cursor);
+
+  if (kept < length && !self->ended)
+    {
+      self->buffer_offset = ms_json_get_offset (self);
+      memmove (self->buffer, self->cursor, kept);
+      if (length > self->capacity)
+        {
+          self->capacity = length;
+          self->buffer = g_realloc (self->buffer, length + MS_JSON_PADDING);
+        }
+
+      /* A failure recurs when the scanner gets there, and what precedes it is still good. */
+      gssize count = ms_input_read_fully (self->input, self->buffer + kept, length - kept, NULL);
+
+      kept += (gsize) MAX (count, 0);
+      memset (self->buffer + kept, 0, MS_JSON_PADDING);
+      self->cursor = self->buffer;
+      self->end = self->buffer + kept;
+    }
+  return (MsText){ self->cursor, MIN (kept, length) };
+}
+
+void
+ms_json_pass (MsJson *self, gsize length)
+{
+  self->cursor += length;
+  self->after_value = TRUE;
 }
 
 gboolean
@@ -328,8 +363,28 @@ ms_json_read_word (MsJson *self, const char *const *words, int count)
   return ms_json_read_string (self, &text) ? find_word (text, words, count) : -1;
 }
 
+/* Returns the place in MsJsonKeys.seen of the text at the cursor, by the start of its key. The first key of
+ * an object has no comma before it, and so has places of its own. */
+static inline guint
+find_seen (const MsJson *self)
+{
+  const char *quote = self->cursor + (self->cursor[0] != '"');
+  guint32 bytes;
+
+  quote += *quote != '"';
+  memcpy (&bytes, quote, sizeof bytes);
+  return (self->after_value ? N_SEEN : 0) + (GUINT32_FROM_LE (bytes) * 0x9e3779b1u >> 16) % N_SEEN;
+}
+
+static void
+remember (MsJsonKeys *keys, int after, const MsJsonLead *lead)
+{
+  keys->next[after][1] = keys->next[after][0];
+  keys->next[after][0] = *lead;
+}
+
 static G_GNUC_NO_INLINE int
-learn_key (MsJson *self, MsJsonKeys *keys, int after)
+learn_key (MsJson *self, MsJsonKeys *keys, int after, MsJsonLead *seen)
 {
   guint64 from = ms_json_get_offset (self);
   MsText key;
@@ -351,12 +406,12 @@ learn_key (MsJson *self, MsJsonKeys *keys, int after)
 
   gsize length = ms_json_get_offset (self) - from;
 
-  if (from >= self->buffer_offset && length <= sizeof keys->next[0][0].text)
+  if (from >= self->buffer_offset && length <= sizeof seen->text)
     {
-      keys->next[after][1] = keys->next[after][0];
-      memcpy (keys->next[after][0].text, self->cursor - length, length);
-      keys->next[after][0].length = (guint8) length;
-      keys->next[after][0].key = (gint8) index;
+      memcpy (seen->text, self->cursor - length, length);
+      seen->length = (guint8) length;
+      seen->key = (gint8) index;
+      remember (keys, after, seen);
     }
   keys->last = index + 2;
   return index;
@@ -379,27 +434,37 @@ begins_with (const char *text, const char *prefix, gsize length)
     }
 }
 
+static inline gboolean
+pass_lead (MsJson *self, MsJsonKeys *keys, const MsJsonLead *lead)
+{
+  if (lead->length == 0 || !begins_with (self->cursor, (const char *) lead, lead->length))
+    return FALSE;
+  self->cursor += lead->length;
+  keys->last = lead->key + 2;
+  return TRUE;
+}
+
 int
 ms_json_next_key (MsJson *self, MsJsonKeys *keys)
 {
   int after = self->after_value ? keys->last : AFTER_OPENING;
 
-  for (int guess = 0; guess < 2; guess++)
+  if (pass_lead (self, keys, &keys->next[after][0]) || pass_lead (self, keys, &keys->next[after][1]))
+    return keys->last - 2;
+  if (*self->cursor == '}')
     {
-      gsize length = keys->next[after][guess].length;
-
-      if (length > 0 && begins_with (self->cursor, (const char *) &keys->next[after][guess], length))
-        {
-          self->cursor += length;
-          keys->last = keys->next[after][guess].key + 2;
-          return keys->last - 2;
-        }
+      self->cursor++;
+      self->after_value = TRUE;
+      return MS_JSON_END;
     }
-  if (*self->cursor != '}')
-    return learn_key (self, keys, after);
-  self->cursor++;
-  self->after_value = TRUE;
-  return MS_JSON_END;
+
+  MsJsonLead *seen = &keys->seen[find_seen (self)];
+
+  if (!pass_lead (self, keys, seen))
+    return learn_key (self, keys, after, seen);
+  if (keys->next[after][1].length == 0)
+    remember (keys, after, seen);
+  return keys->last - 2;
 }
 
 int

@@ -47,6 +47,14 @@ typedef struct
 #define MS_JSON_END (-1)
 #define MS_JSON_OTHER (-2)
 
+/* The bytes from the end of one value to the start of the next, and the key among them. */
+typedef struct
+{
+  char text[46];
+  guint8 length;
+  gint8 key;
+} MsJsonLead;
+
 /* The keys that a reader wants from one kind of object. Objects in an array mostly repeat one layout, so this
  * also remembers the bytes that led to each key, which one comparison then passes. Keep one for a whole
  * array. */
@@ -57,12 +65,8 @@ typedef struct
 
   /*< private >*/
   int last;
-  struct
-  {
-    char text[46];
-    guint8 length;
-    gint8 key;
-  } next[MS_JSON_MAX_KEYS + 2][2];
+  MsJsonLead next[MS_JSON_MAX_KEYS + 2][2]; /* by the key before */
+  MsJsonLead seen[128];                     /* by a hash, for objects whose keys come in many orders */
 } MsJsonKeys;
 
 #define MS_JSON_KEYS(array) ((MsJsonKeys){ .names = (array), .n_names = G_N_ELEMENTS (array) })
@@ -97,6 +101,13 @@ ms_json_is_cut_off (const MsJson *self)
 
 /* The number of bytes consumed. */
 guint64 ms_json_get_offset (const MsJson *self);
+
+/* Returns the next @length bytes without consuming them, or fewer near the end. This is for scanning them on
+ * other threads. */
+MsText ms_json_look_ahead (MsJson *self, gsize length);
+
+/* Consumes the first @length of those bytes, which must be whole elements of the current array. */
+void ms_json_pass (MsJson *self, gsize length);
 
 MsJsonType ms_json_peek (MsJson *self);
 void ms_json_skip (MsJson *self);

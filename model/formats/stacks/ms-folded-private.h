@@ -19,7 +19,8 @@ typedef struct
 typedef struct
 {
   MsCallTree *tree;
-  GByteArray *ends_stack; /* by node: whether some line ends there, even with no weight */
+  GArray
+      *ends_stack; /* guint64, with a bit for each node: whether some line ends there, even with no weight */
   MsFoldedFile *files;
   guint n_files;
   GArray *lines; /* MsFoldedLine, file after file; NULL for a single file, whose share is the whole */

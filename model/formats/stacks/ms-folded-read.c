@@ -1,11 +1,15 @@
 /* Lines of folded stacks into a call tree. */
 
+#include "model/core/ms-parallel.h"
 #include "model/formats/stacks/ms-folded-private.h"
 #include "model/io/ms-decimal.h"
 #include "model/io/ms-lines.h"
 
 #define MAX_DEPTH (1u << 22)
 #define N_TESTED_LINES 100
+#define BATCH_LINES (1u << 13)
+#define BATCH_FRAMES (1u << 18)
+#define CACHE_LINE 128
 
 /* Sums of such weights cannot overflow. */
 #define MAX_WEIGHT 1e200
@@ -71,26 +75,50 @@ ms_folded_test_lines (const char *path)
   return n_kept > 0 && 2 * n_passed >= n_kept;
 }
 
+/* A line, as a change to the stack of the line before. */
 typedef struct
 {
-  guint32 end; /* of its name, in the stack's text */
-  guint32 node;
-} Frame;
+  double weight, baseline;
+  guint32 n_kept, depth;
+} Change;
 
 typedef struct
 {
-  MsFolded *folded;
+  Change *changes;
+  guint32 n_changes;
+  guint32 *names; /* of the frames that the changes add */
+  gsize n_names, capacity;
+} Batch;
+
+/* Turns text into batches. */
+typedef struct
+{
   MsStringPool *names;
-  MsCallBuilder *builder;
+  const GPtrArray *paths;
+  MsFoldedFile *files;
+  guint file;
+  MsLines *lines;    /* of that file, once it is open */
   gboolean compares; /* every line so far has had two weights */
   gboolean has_lines;
   gboolean misread; /* earlier lines were taken to have two weights, and then one did not */
+  MsJob *job;
+  GError *error;
 
   /* The last stack. Neighbouring lines mostly begin alike, and those frames need not be looked up again. */
   GString *text;
-  Frame *frames;
+  guint32 *frame_ends; /* in that text */
   guint32 depth, capacity;
-} Reader;
+} Parser;
+
+/* Adds batches to the tree. */
+typedef struct
+{
+  MsFolded *folded;
+  MsCallBuilder *builder;
+  gboolean compares;
+  guint32 *nodes; /* of the last stack, by depth */
+  guint32 capacity;
+} Grower;
 
 static gsize
 count_equal_bytes (const char *a, const char *b, gsize length)
@@ -109,9 +137,26 @@ count_equal_bytes (const char *a, const char *b, gsize length)
   return at;
 }
 
-/* Returns the node of @stack's leaf, or MS_NONE if it is too deep. */
-static guint32
-add_stack (Reader *self, MsText stack)
+static inline void
+add_frame (Parser *self, Batch *batch, MsText name, gsize end)
+{
+  if (G_UNLIKELY (self->depth == self->capacity))
+    {
+      self->capacity = MAX (2 * self->capacity, 64);
+      self->frame_ends = g_renew (guint32, self->frame_ends, self->capacity);
+    }
+  if (G_UNLIKELY (batch->n_names == batch->capacity))
+    {
+      batch->capacity = MAX (2 * batch->capacity, 64);
+      batch->names = g_renew (guint32, batch->names, batch->capacity);
+    }
+  self->frame_ends[self->depth++] = (guint32) end;
+  batch->names[batch->n_names++] = ms_intern_name (self->names, name);
+}
+
+/* Returns FALSE if @stack is too deep. */
+static gboolean
+parse_stack (Parser *self, MsText stack, Batch *batch, Change *change)
 {
   while (stack.length > 0 && is_blank (*stack.text))
     stack = (MsText){ stack.text + 1, stack.length - 1 };
@@ -120,102 +165,174 @@ add_stack (Reader *self, MsText stack)
 
   gsize n_equal = count_equal_bytes (stack.text, self->text->str, MIN (stack.length, self->text->len));
 
-  while (self->depth > 0 && self->frames[self->depth - 1].end >= n_equal)
+  while (self->depth > 0 && self->frame_ends[self->depth - 1] >= n_equal)
     self->depth--;
-  g_string_append_len (g_string_truncate (self->text, n_equal), stack.text + n_equal,
-                       (gssize) (stack.length - n_equal));
-
-  Frame last = self->depth > 0 ? self->frames[self->depth - 1] : (Frame){ 0, MS_CALL_ROOT };
-
-  for (gsize start = last.end + (self->depth > 0); start <= stack.length; start = last.end + 1)
+  memcpy (g_string_set_size (self->text, stack.length)->str + n_equal, stack.text + n_equal,
+          stack.length - n_equal);
+  change->n_kept = self->depth;
+  for (gsize start = self->depth > 0 ? self->frame_ends[self->depth - 1] + 1 : 0, end; start <= stack.length;
+       start = end + 1)
     {
-      const char *text = stack.text + start, *separator = memchr (text, ';', stack.length - start);
-      gsize length = separator != NULL ? (gsize) (separator - text) : stack.length - start;
+      const char *separator = memchr (stack.text + start, ';', stack.length - start);
 
-      if (G_UNLIKELY (self->depth == self->capacity))
-        {
-          if (self->depth >= MAX_DEPTH)
-            return MS_NONE;
-          self->capacity = MAX (2 * self->capacity, 64);
-          self->frames = g_renew (Frame, self->frames, self->capacity);
-        }
-      last.end = (guint32) (start + length);
-      last.node = ms_call_builder_get_child (self->builder, last.node,
-                                             ms_intern_name (self->names, (MsText){ text, length }));
-      self->frames[self->depth++] = last;
+      if (self->depth == MAX_DEPTH)
+        return FALSE;
+      end = separator != NULL ? (gsize) (separator - stack.text) : stack.length;
+      add_frame (self, batch, (MsText){ stack.text + start, end - start }, end);
     }
-  return last.node;
+  change->depth = self->depth;
+  return TRUE;
 }
 
 static void
-add_line (Reader *self, MsFoldedLine line)
+parse_line (Parser *self, MsText text, Batch *batch)
 {
-  GByteArray *ends_stack = self->folded->ends_stack;
-  guint known = ends_stack->len;
+  MsFoldedFile *file = &self->files[self->file];
+  Change change = { 0 };
+
+  if (!tidy_line (&text))
+    return;
+  if (!take_weight (&text, &change.weight))
+    {
+      if (file->n_skipped++ == 0)
+        file->first_skipped = self->lines->number;
+      return;
+    }
+  if (self->compares && !take_weight (&text, &change.baseline))
+    {
+      self->compares = FALSE;
+      self->misread = self->has_lines;
+    }
+  if (parse_stack (self, text, batch, &change))
+    batch->changes[batch->n_changes++] = change;
+  else
+    ms_fail (
+        &self->error, MS_ERROR_LIMIT, _ ("%s: line %llu: the stack is deeper than the limit of %u frames"),
+        (const char *) self->paths->pdata[self->file], (unsigned long long) self->lines->number, MAX_DEPTH);
+  self->has_lines = TRUE;
+  file->n_lines++;
+}
+
+static void
+close_file (Parser *self)
+{
+  if (!ms_lines_finish (self->lines, &self->error)
+      && g_error_matches (self->error, MS_ERROR, MS_ERROR_TRUNCATED))
+    {
+      self->files[self->file].is_cut_off = TRUE;
+      g_clear_error (&self->error);
+    }
+  g_clear_pointer (&self->lines, ms_lines_free);
+  self->file++;
+}
+
+static gboolean
+has_stopped (const Parser *self)
+{
+  return self->error != NULL || self->misread;
+}
+
+/* Leaves @batch empty only at the end. */
+static void
+fill_batch (Parser *self, Batch *batch)
+{
+  MsText text;
+
+  batch->n_changes = 0;
+  batch->n_names = 0;
+  while (batch->n_changes < BATCH_LINES && batch->n_names < BATCH_FRAMES && self->file < self->paths->len
+         && !has_stopped (self))
+    if (self->lines == NULL)
+      self->lines = ms_lines_open (self->paths->pdata[self->file], self->job, &self->error);
+    else if (ms_lines_next (self->lines, &text))
+      parse_line (self, text, batch);
+    else
+      close_file (self);
+}
+
+static void
+add_line (Grower *self, MsFoldedLine line)
+{
+  GArray *ends_stack = self->folded->ends_stack;
 
   ms_call_builder_add (self->builder, line.node, line.weight);
   if (self->compares)
     ms_call_builder_add_baseline (self->builder, line.node, line.baseline);
-  if (line.node >= known)
-    {
-      g_byte_array_set_size (ends_stack, line.node + 4096);
-      memset (ends_stack->data + known, 0, ends_stack->len - known);
-    }
-  ends_stack->data[line.node] = TRUE;
+  if (line.node / 64 >= ends_stack->len)
+    g_array_set_size (ends_stack, line.node / 64 + 64);
+  g_array_index (ends_stack, guint64, line.node / 64) |= G_GUINT64_CONSTANT (1) << line.node % 64;
   if (self->folded->lines != NULL)
     g_array_append_val (self->folded->lines, line);
-  self->has_lines = TRUE;
 }
 
-static gboolean
-read_file (Reader *self, const char *path, MsFoldedFile *file, MsJob *job, GError **error)
+static void
+add_batch (Grower *self, const Batch *batch)
 {
-  g_autoptr (MsLines) lines = ms_lines_open (path, job, error);
-  g_autoptr (GError) failure = NULL;
-  MsText text;
+  const guint32 *name = batch->names;
 
-  if (lines == NULL)
-    return FALSE;
-  while (ms_lines_next (lines, &text))
+  for (guint32 i = 0; i < batch->n_changes; i++)
     {
-      double weight, baseline = 0;
+      const Change *change = &batch->changes[i];
+      guint32 node = change->n_kept > 0 ? self->nodes[change->n_kept - 1] : MS_CALL_ROOT;
 
-      if (!tidy_line (&text))
-        continue;
-      if (!take_weight (&text, &weight))
+      if (change->depth > self->capacity)
         {
-          if (file->n_skipped++ == 0)
-            file->first_skipped = lines->number;
-          continue;
+          self->capacity = 2 * change->depth;
+          self->nodes = g_renew (guint32, self->nodes, self->capacity);
         }
-      if (self->compares && !take_weight (&text, &baseline))
-        {
-          self->compares = FALSE;
-          self->misread = self->has_lines;
-          if (self->misread)
-            return TRUE;
-        }
-
-      guint32 node = add_stack (self, text);
-
-      if (node == MS_NONE)
-        return ms_fail (error, MS_ERROR_LIMIT,
-                        _ ("%s: line %llu: the stack is deeper than the limit of %u frames"), path,
-                        (unsigned long long) lines->number, MAX_DEPTH);
-      if (node >= MS_CALL_TREE_MAX_NODES && !ms_call_builder_check (self->builder, NULL, error))
-        {
-          g_prefix_error (error, "%s: ", path);
-          return FALSE;
-        }
-      add_line (self, (MsFoldedLine){ weight, baseline, node });
-      file->n_lines++;
+      for (guint32 depth = change->n_kept; depth < change->depth; depth++)
+        node = self->nodes[depth] = ms_call_builder_get_child (self->builder, node, *name++);
+      add_line (self, (MsFoldedLine){ change->weight, change->baseline, node });
     }
-  if (ms_lines_finish (lines, &failure))
-    return TRUE;
-  file->is_cut_off = g_error_matches (failure, MS_ERROR, MS_ERROR_TRUNCATED);
-  if (!file->is_cut_off)
-    g_propagate_error (error, g_steal_pointer (&failure));
-  return file->is_cut_off;
+}
+
+/* One batch is parsed while the one before is added to the tree. The two stages are apart in memory, since
+ * both write all the time. */
+typedef struct
+{
+  _Alignas(CACHE_LINE) Parser parser;
+  Batch parsing;
+  _Alignas(CACHE_LINE) Grower grower;
+  Batch parsed;
+} Pipeline;
+
+static void
+run_stage (guint stage, gpointer data)
+{
+  Pipeline *self = data;
+
+  if (stage == 0)
+    fill_batch (&self->parser, &self->parsing);
+  else
+    add_batch (&self->grower, &self->parsed);
+}
+
+static void
+run_pipeline (Pipeline *self, const char *path)
+{
+  Parser *parser = &self->parser;
+
+  self->parsing.changes = g_new (Change, BATCH_LINES);
+  self->parsed.changes = g_new (Change, BATCH_LINES);
+  fill_batch (parser, &self->parsed);
+  self->grower.compares = parser->compares;
+  while (self->parsed.n_changes > 0 && !has_stopped (parser))
+    {
+      Batch spent = self->parsed;
+
+      ms_parallel_for (2, run_stage, self);
+      self->parsed = self->parsing;
+      self->parsing = spent;
+      if (parser->error == NULL && !ms_call_builder_check (self->grower.builder, NULL, &parser->error))
+        g_prefix_error (&parser->error, "%s: ", path);
+    }
+  g_clear_pointer (&parser->lines, ms_lines_free);
+  g_free (parser->frame_ends);
+  g_free (self->grower.nodes);
+  g_free (self->parsing.changes);
+  g_free (self->parsing.names);
+  g_free (self->parsed.changes);
+  g_free (self->parsed.names);
 }
 
 MsFolded *
@@ -223,24 +340,28 @@ ms_folded_read (MsRun *run, const GPtrArray *paths, gboolean may_compare, MsJob 
 {
   g_autoptr (MsFolded) folded = g_new0 (MsFolded, 1);
   g_autoptr (GString) text = g_string_new (NULL);
-  gboolean ok = TRUE;
 
   ms_string_pool_free (run->names);
   run->names = ms_string_pool_new ();
-  folded->ends_stack = g_byte_array_new ();
+  folded->ends_stack = g_array_new (FALSE, TRUE, sizeof (guint64));
   folded->n_files = paths->len;
   folded->files = g_new0 (MsFoldedFile, paths->len);
   folded->lines = paths->len > 1 ? ms_array_new (MsFoldedLine) : NULL;
 
-  Reader reader = { folded, run->names, ms_call_builder_new (run->names, MS_WEIGHT_SAMPLES),
-                    .compares = may_compare, .text = text };
+  Pipeline pipeline = {
+    .parser = { run->names, paths, folded->files, .compares = may_compare, .job = job, .text = text },
+    .grower = { folded, ms_call_builder_new (run->names, MS_WEIGHT_SAMPLES) },
+  };
 
-  for (guint i = 0; ok && !reader.misread && i < paths->len; i++)
-    ok = read_file (&reader, paths->pdata[i], &folded->files[i], job, error);
-  g_free (reader.frames);
-  folded->tree = ms_call_builder_finish (reader.builder);
-  if (!reader.misread)
-    return ok ? g_steal_pointer (&folded) : NULL;
+  run_pipeline (&pipeline, run->path);
+  folded->tree = ms_call_builder_finish (pipeline.grower.builder);
+  if (pipeline.parser.error != NULL)
+    {
+      g_propagate_error (error, pipeline.parser.error);
+      return NULL;
+    }
+  if (!pipeline.parser.misread)
+    return g_steal_pointer (&folded);
   g_clear_pointer (&folded, ms_folded_free);
   return ms_folded_read (run, paths, FALSE, job, error);
 }
@@ -249,7 +370,7 @@ void
 ms_folded_free (MsFolded *self)
 {
   ms_call_tree_unref (self->tree);
-  g_byte_array_unref (self->ends_stack);
+  g_array_unref (self->ends_stack);
   g_clear_pointer (&self->lines, g_array_unref);
   g_free (self->files);
   g_free (self);

@@ -53,7 +53,8 @@ ms_folded_explain_empty_directory (void)
 static gboolean
 ends_stack (const MsFolded *self, guint32 node)
 {
-  return node < self->ends_stack->len && self->ends_stack->data[node];
+  return node / 64 < self->ends_stack->len
+         && (g_array_index (self->ends_stack, guint64, node / 64) >> node % 64 & 1);
 }
 
 /* Sets the weight of the stacks of each MsPolymlKind, that of MS_POLYML_OTHER being of the stacks of one

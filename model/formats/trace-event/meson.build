@@ -1,4 +1,6 @@
 model_sources += files(
+  'ms-event-arrays.c',
+  'ms-event-batch.c',
   'ms-trace-args.c',
   'ms-trace-builder.c',
   'ms-trace-describe.c',
