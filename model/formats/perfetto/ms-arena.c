@@ -1,6 +1,7 @@
 #include "model/formats/perfetto/ms-packets.h"
 
-#define BLOCK_SIZE (64 << 10)
+#define BLOCK_SIZE (4 << 20)
+#define CACHE_LINE 128
 #define ALIGNMENT sizeof (guint64)
 #define MAX_BYTES (512u << 20)
 
@@ -37,7 +38,10 @@ release (void *data, void *memory)
 MsArena *
 ms_arena_new (void)
 {
-  MsArena *self = g_new0 (MsArena, 1);
+  /* Arenas that different threads fill must not share a cache line. */
+  MsArena *self = g_aligned_alloc0 (1, CACHE_LINE, CACHE_LINE);
+
+  G_STATIC_ASSERT (sizeof *self <= CACHE_LINE);
 
   self->allocator = (ProtobufCAllocator){ allocate, release, self };
   self->blocks = g_ptr_array_new_with_free_func (g_free);
@@ -50,7 +54,13 @@ void
 ms_arena_free (MsArena *self)
 {
   g_ptr_array_unref (self->blocks);
-  g_free (self);
+  g_aligned_free (self);
+}
+
+gboolean
+ms_arena_is_nearly_full (const MsArena *self)
+{
+  return self->n_extra_bytes > 0 || self->room < BLOCK_SIZE / 16;
 }
 
 void

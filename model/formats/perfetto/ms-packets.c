@@ -1,5 +1,6 @@
 #include "model/formats/perfetto/ms-packets.h"
 
+#include "model/core/ms-parallel.h"
 #include "model/formats/perfetto/ms-perfetto.h"
 #include "model/io/ms-input.h"
 
@@ -70,17 +71,6 @@ ms_perfetto_recognise (const guint8 *head, gsize length, gboolean is_whole)
   return !is_text;
 }
 
-typedef struct
-{
-  MsPacketFunc func;
-  gpointer data;
-  MsArena *arena;
-  GByteArray *expanded; /* the contents of a compressed packet */
-  gboolean is_inside;   /* one of them */
-  gboolean is_stopped;
-  MsJob *job;
-} Reader;
-
 /* Makes room after the first @used bytes of the expansion. */
 static gboolean
 make_room (GByteArray *expanded, gsize used, GError **error)
@@ -147,61 +137,158 @@ expand_zstd (ProtobufCBinaryData packed, GByteArray *expanded, GError **error)
   return TRUE;
 }
 
-static gboolean
-take_packets (Reader *self, const guint8 *bytes, gsize length, gsize *n_taken, GError **error);
-
-/* Recurses once at most. */
-static gboolean
-take_compressed (Reader *self, const MsPb__Packet *packet, GError **error)
+/* Packets that are yet to be unpacked. */
+typedef struct
 {
-  gsize n_taken;
+  GByteArray *bytes;
+  gsize start;
+} Queue;
 
-  if (self->is_inside)
-    return ms_fail (error, MS_ERROR_LIMIT, _ ("a compressed packet holds another, which is not supported"));
-  if (!ms_job_check (self->job, error)
-      || !(packet->zlib_packets.len > 0 ? expand_zlib (packet->zlib_packets, self->expanded, error)
-                                        : expand_zstd (packet->zstd_packets, self->expanded, error)))
-    return FALSE;
-  self->is_inside = TRUE;
-  if (!take_packets (self, self->expanded->data, self->expanded->len, &n_taken, error))
-    return FALSE;
-  self->is_inside = FALSE;
-  return n_taken == self->expanded->len || self->is_stopped
-         || ms_fail (error, MS_ERROR_MALFORMED, _ ("the contents of a compressed packet stop short"));
+typedef struct
+{
+  const MsPb__Packet *packet;
+  gsize size;
+} Unpacked;
+
+typedef struct
+{
+  MsArena *arena;
+  GArray *packets; /* Unpacked */
+} Batch;
+
+/* One batch is unpacked while the one before is used. */
+typedef struct
+{
+  MsInput *input;
+  MsJob *job;
+  Queue file, expanded; /* the latter holds the contents of a compressed packet, and comes first */
+  guint64 n_dropped;    /* bytes of the file before its queue */
+  guint64 offset;       /* of the file's packet that is in hand */
+  gboolean is_ended, is_truncated;
+  GError *error;
+  Batch unpacking, unpacked;
+
+  MsPacketFunc func;
+  gpointer data;
+  MsArena *scratch;
+  gboolean is_stopped;
+} Reader;
+
+/* The queue grows with what has been read, never with what a length claims. */
+static void
+read_more (Reader *self)
+{
+  GByteArray *bytes = self->file.start > 0
+                          ? g_byte_array_remove_range (self->file.bytes, 0, (guint) self->file.start)
+                          : self->file.bytes;
+  guint kept = bytes->len;
+  gssize count = ms_input_read (self->input, g_byte_array_set_size (bytes, kept + READ_SIZE)->data + kept,
+                                READ_SIZE, &self->error);
+
+  g_byte_array_set_size (bytes, kept + (guint) MAX (count, 0));
+  self->n_dropped += self->file.start;
+  self->file.start = 0;
+  self->is_ended = count <= 0;
+  self->is_truncated = count == 0 ? kept > 0 : g_error_matches (self->error, MS_ERROR, MS_ERROR_TRUNCATED);
+  if (self->is_truncated)
+    g_clear_error (&self->error);
 }
 
-/* Takes the whole packets that @bytes begin with. On failure @n_taken is the offset of the one at fault. */
 static gboolean
-take_packets (Reader *self, const guint8 *bytes, gsize length, gsize *n_taken, GError **error)
+expand (Reader *self, const MsPb__Packet *packet, GError **error)
 {
-  gsize start = 0;
-  guint64 size;
+  self->expanded.start = 0;
+  return ms_job_check (self->job, error)
+         && (packet->zlib_packets.len > 0 ? expand_zlib (packet->zlib_packets, self->expanded.bytes, error)
+                                          : expand_zstd (packet->zstd_packets, self->expanded.bytes, error));
+}
 
-  for (*n_taken = 0; !self->is_stopped; *n_taken += start + size)
+/* Unpacks one packet, or else reads more. */
+static gboolean
+step (Reader *self, Batch *batch, GError **error)
+{
+  gboolean is_inside = self->expanded.start < self->expanded.bytes->len;
+  Queue *queue = is_inside ? &self->expanded : &self->file;
+  gsize start = 0, length = queue->bytes->len - queue->start;
+  guint64 size = 0;
+  Frame frame =
+      length > 0 ? find_packet (queue->bytes->data + queue->start, length, &start, &size) : FRAME_PARTIAL;
+
+  if (!is_inside)
+    self->offset = self->n_dropped + queue->start;
+  if (frame == FRAME_DAMAGED)
+    return ms_fail (error, MS_ERROR_MALFORMED, _ ("damaged protobuf: expected the start of a packet"));
+  if (frame == FRAME_PARTIAL)
     {
-      Frame frame = find_packet (bytes + *n_taken, length - *n_taken, &start, &size);
-
-      if (frame == FRAME_DAMAGED)
-        return ms_fail (error, MS_ERROR_MALFORMED, _ ("damaged protobuf: expected the start of a packet"));
-      if (frame == FRAME_PARTIAL)
-        return TRUE;
-      ms_arena_reset (self->arena);
-
-      const MsPb__Packet *packet =
-          ms_pb__packet__unpack (&self->arena->allocator, size, bytes + *n_taken + start);
-
-      if (packet == NULL)
-        return self->arena->is_exhausted
-                   ? ms_fail (error, MS_ERROR_LIMIT,
-                              _ ("a packet has more fields than can be unpacked within the limit on memory"))
-                   : ms_fail (error, MS_ERROR_MALFORMED,
-                              _ ("damaged protobuf: a packet’s fields cannot be parsed"));
-      if (packet->zlib_packets.len == 0 && packet->zstd_packets.len == 0)
-        self->is_stopped = !self->func (packet, self->arena, size, self->data);
-      else if (!take_compressed (self, packet, error))
-        return FALSE;
+      if (is_inside)
+        return ms_fail (error, MS_ERROR_MALFORMED, _ ("the contents of a compressed packet stop short"));
+      if (length > MAX_PACKET_SIZE)
+        return ms_fail (error, MS_ERROR_LIMIT, _ ("a packet is longer than the limit of %d MiB"),
+                        MAX_PACKET_SIZE >> 20);
+      read_more (self);
+      return TRUE;
     }
+
+  Unpacked unpacked = {
+    ms_pb__packet__unpack (&batch->arena->allocator, size, queue->bytes->data + queue->start + start), size
+  };
+
+  queue->start += start + size;
+  if (unpacked.packet == NULL)
+    return batch->arena->is_exhausted
+               ? ms_fail (error, MS_ERROR_LIMIT,
+                          _ ("a packet has more fields than can be unpacked within the limit on memory"))
+               : ms_fail (error, MS_ERROR_MALFORMED,
+                          _ ("damaged protobuf: a packet’s fields cannot be parsed"));
+  if (unpacked.packet->zlib_packets.len > 0 || unpacked.packet->zstd_packets.len > 0)
+    return is_inside ? ms_fail (error, MS_ERROR_LIMIT,
+                                _ ("a compressed packet holds another, which is not supported"))
+                     : expand (self, unpacked.packet, error);
+  g_array_append_val (batch->packets, unpacked);
   return TRUE;
+}
+
+static void
+unpack_batch (Reader *self, Batch *batch)
+{
+  GError *failure = NULL;
+
+  ms_arena_reset (batch->arena);
+  g_array_set_size (batch->packets, 0);
+  while (!self->is_ended && !ms_arena_is_nearly_full (batch->arena))
+    if (!step (self, batch, &failure))
+      {
+        /* Translators: the start of an error message: a file name and a place in the file. */
+        g_propagate_prefixed_error (&self->error, failure, _ ("%s: byte offset %llu: "),
+                                    ms_input_get_path (self->input), (unsigned long long) self->offset);
+        self->is_ended = TRUE;
+      }
+}
+
+static void
+run_stage (guint stage, gpointer data)
+{
+  Reader *self = data;
+
+  if (stage == 0)
+    {
+      unpack_batch (self, &self->unpacking);
+      return;
+    }
+
+  /* Copies, so that this loop does not wait on memory that the other stage is writing. */
+  MsPacketFunc func = self->func;
+  gpointer func_data = self->data;
+  MsArena *scratch = self->scratch;
+  const Unpacked *all = (const Unpacked *) self->unpacked.packets->data;
+  gboolean goes_on = TRUE;
+
+  for (guint i = 0, count = self->unpacked.packets->len; i < count && goes_on; i++)
+    {
+      ms_arena_reset (scratch);
+      goes_on = func (all[i].packet, scratch, all[i].size, func_data);
+    }
+  self->is_stopped = !goes_on;
 }
 
 gboolean
@@ -213,41 +300,41 @@ ms_packets_read (const char *path,
                  GError **error)
 {
   g_autoptr (MsInput) input = ms_input_open (path, MS_INPUT_BINARY, job, error);
-  g_autoptr (MsArena) arena = ms_arena_new ();
-  g_autoptr (GByteArray) buffer = g_byte_array_new ();
-  g_autoptr (GByteArray) expanded = g_byte_array_new ();
-  g_autoptr (GError) failure = NULL;
-  Reader reader = { func, data, arena, expanded, .job = job };
-  guint64 offset = 0;
-  gsize kept = 0, n_taken = 0;
 
   if (input == NULL)
     return FALSE;
-  for (; !reader.is_stopped; offset += n_taken)
-    {
-      /* The buffer grows with what has been read, never with what a length claims. */
-      gssize count = ms_input_read (
-          input, g_byte_array_set_size (buffer, (guint) kept + READ_SIZE)->data + kept, READ_SIZE, &failure);
 
-      if (count <= 0)
-        break;
-      kept += (gsize) count;
-      if (!take_packets (&reader, buffer->data, kept, &n_taken, error)
-          || (kept - n_taken > MAX_PACKET_SIZE
-              && !ms_fail (error, MS_ERROR_LIMIT, _ ("a packet is longer than the limit of %d MiB"),
-                           MAX_PACKET_SIZE >> 20)))
-        {
-          /* Translators: the start of an error message: a file name and a place in the file. */
-          g_prefix_error (error, _ ("%s: byte offset %llu: "), path, (unsigned long long) offset + n_taken);
-          return FALSE;
-        }
-      kept -= n_taken;
-      if (n_taken > 0)
-        memmove (buffer->data, buffer->data + n_taken, kept);
+  g_autoptr (GByteArray) file = g_byte_array_new ();
+  g_autoptr (GByteArray) expanded = g_byte_array_new ();
+  g_autoptr (MsArena) scratch = ms_arena_new ();
+  Reader reader = {
+    input,
+    job,
+    { file },
+    { expanded },
+    .unpacking = { ms_arena_new (), ms_array_new (Unpacked) },
+    .unpacked = { ms_arena_new (), ms_array_new (Unpacked) },
+    .func = func,
+    .data = data,
+    .scratch = scratch,
+  };
+
+  do
+    {
+      Batch spent = reader.unpacked;
+
+      ms_parallel_for (2, run_stage, &reader);
+      reader.unpacked = reader.unpacking;
+      reader.unpacking = spent;
     }
-  *truncated = kept > 0 || failure != NULL;
-  if (failure == NULL || g_error_matches (failure, MS_ERROR, MS_ERROR_TRUNCATED))
-    return TRUE;
-  g_propagate_error (error, g_steal_pointer (&failure));
-  return FALSE;
+  while (reader.error == NULL && !reader.is_stopped
+         && (!reader.is_ended || reader.unpacked.packets->len > 0));
+  ms_arena_free (reader.unpacking.arena);
+  ms_arena_free (reader.unpacked.arena);
+  g_array_unref (reader.unpacking.packets);
+  g_array_unref (reader.unpacked.packets);
+  *truncated = reader.is_truncated;
+  if (reader.error != NULL)
+    g_propagate_error (error, reader.error);
+  return reader.error == NULL;
 }

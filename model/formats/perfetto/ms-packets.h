@@ -22,7 +22,11 @@ MsArena *ms_arena_new (void);
 void ms_arena_free (MsArena *self);
 void ms_arena_reset (MsArena *self);
 
-/* @packet, and whatever else is unpacked into @arena, is good until this returns. FALSE ends the reading. */
+/* Whether it is time to reset it, lest it outgrow the memory that it keeps for reuse. */
+gboolean ms_arena_is_nearly_full (const MsArena *self);
+
+/* Called for each packet in order, but not always on one thread. @packet, and whatever is unpacked into
+ * @arena, is good until it returns. FALSE ends the reading. */
 typedef gboolean (*MsPacketFunc) (const MsPb__Packet *packet, MsArena *arena, gsize size, gpointer data);
 
 /* Sets @truncated if the file ends inside a packet. Errors name the file and the offset. */

@@ -21,10 +21,14 @@ list_edges (const Pairing *self, guint32 track, MsKeyed *edges)
 {
   const guint32 *end = ms_buckets_get (&self->ends_by_track, track),
                 *last = end + ms_buckets_size (&self->ends_by_track, track);
-  guint32 count = 0;
+  const guint32 *slices = ms_buckets_get (&self->trace->slices_by_track, track);
+  guint32 n_slices = ms_buckets_size (&self->trace->slices_by_track, track), count = 0;
 
-  MS_BUCKET_FOREACH (item, &self->trace->slices_by_track, track)
+  for (guint32 i = 0; i < n_slices; i++)
     {
+      guint32 item = slices[i];
+
+      ms_trace_prefetch (self->trace, slices, i, n_slices);
       for (; end < last && self->ends[*end].n_items_before <= item; end++)
         edges[count++] = (MsKeyed){ ms_signed_key (self->ends[*end].time), *end | IS_END };
       if (self->trace->items[item].awaits_end)

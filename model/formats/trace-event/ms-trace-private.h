@@ -60,6 +60,17 @@ ms_trace_get_string (const MsTrace *self, guint32 string)
   return string != MS_NONE ? ms_string_pool_get (self->strings, string) : NULL;
 }
 
+/* A track's slices lie far apart among those of all tracks, so a loop over @count of them asks for a later
+ * one at each @step. */
+static inline void
+ms_trace_prefetch (const MsTrace *self, const guint32 *slices, guint32 step, guint32 count)
+{
+  const MsTraceItem *later = &self->items[slices[MIN (step + 16, count - 1)]];
+
+  __builtin_prefetch (&later->start);
+  __builtin_prefetch (&later->unfinished);
+}
+
 /* The slice in its form for a lane. */
 static inline MsSlice
 ms_trace_get_slice (const MsTrace *self, guint32 item)

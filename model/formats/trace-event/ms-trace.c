@@ -179,20 +179,25 @@ ms_trace_build_call_tree (MsRun *run, const MsCallScope *scope, MsJob *job, GErr
   gsize steps = 0;
 
   for (guint32 track = 0; track < self->n_tracks; track++)
-    if (chosen[track])
-      MS_BUCKET_FOREACH (index, &self->slices_by_track, track)
+    {
+      const guint32 *slices = ms_buckets_get (&self->slices_by_track, track);
+      guint32 count = chosen[track] ? ms_buckets_size (&self->slices_by_track, track) : 0;
+
+      for (guint32 i = 0; i < count; i++)
         {
-          const MsTraceItem *item = &self->items[index];
+          const MsTraceItem *item = &self->items[slices[i]];
           gint64 weight = ms_call_scope_clip (scope, item->start, item->end);
 
           if (ms_is_checkpoint (steps++) && !ms_call_builder_check (builder, job, error))
             return NULL;
           if (scope->has_range && item->start >= scope->until)
             break;
+          ms_trace_prefetch (self, slices, i, count);
           if (weight > 0)
-            nodes[index] = ms_call_builder_add_nested (
+            nodes[slices[i]] = ms_call_builder_add_nested (
                 builder, item->parent != MS_NONE ? nodes[item->parent] : MS_CALL_ROOT, item->name,
                 (double) weight);
         }
+    }
   return ms_call_builder_finish (g_steal_pointer (&builder));
 }
