@@ -1,1 +1,4 @@
 subdir('simpler')
+subdir('stacks')
+subdir('trace-event')
+subdir('perfetto')

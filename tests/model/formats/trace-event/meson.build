@@ -1,0 +1,4 @@
+c_tests += [
+  'model/formats/trace-event/test-nesting',
+  'model/formats/trace-event/test-trace-event',
+]
