@@ -47,12 +47,17 @@ refill (MsLines *self)
     }
   self->end = count >= 0 ? self->end + (gsize) count : 0;
   self->ended = count <= 0;
+  if (self->terminator == '\0' && self->end > 0)
+    self->terminator =
+        memchr (self->buffer, '\n', self->end) == NULL && memchr (self->buffer, '\r', self->end - 1) != NULL
+            ? '\r'
+            : '\n';
 }
 
 gboolean
 ms_lines_next (MsLines *self, MsText *line)
 {
-  const char *feed = memchr (self->buffer + self->start, '\n', self->end - self->start);
+  const char *feed = memchr (self->buffer + self->start, self->terminator, self->end - self->start);
 
   while (feed == NULL && !self->ended)
     {
@@ -60,7 +65,7 @@ ms_lines_next (MsLines *self, MsText *line)
 
       refill (self);
       if (!self->ended)
-        feed = memchr (self->buffer + searched, '\n', self->end - searched);
+        feed = memchr (self->buffer + searched, self->terminator, self->end - searched);
     }
   if (self->start == self->end)
     return FALSE;

@@ -1,4 +1,5 @@
-/* The lines of a text file of any size. */
+/* The lines of a text file of any size. They end in line feeds, or in carriage returns if the start of the
+ * file has only those. */
 
 #pragma once
 
@@ -15,13 +16,15 @@ typedef struct
   char *buffer;
   gsize capacity, start, end;
   gboolean ended;
+  char terminator; /* NUL until the first text has been seen */
   GError *error;
 } MsLines;
 
 MsLines *ms_lines_open (const char *path, MsJob *job, GError **error);
 void ms_lines_free (MsLines *self);
 
-/* Returns FALSE at the end or on failure. @line lacks its line feed, and is good until the next call. */
+/* Returns FALSE at the end or on failure. @line lacks its last terminating byte, and is good until the next
+ * call. */
 gboolean ms_lines_next (MsLines *self, MsText *line);
 
 /* Reports the failure, if any. Compressed data that stops short is MS_ERROR_TRUNCATED, and its last, partial

@@ -92,17 +92,20 @@ def end_slice(thread: Thread, now: int) -> Event:
 def to_json(workload: Workload, event: Event) -> dict[str, object] | None:
     """Return None for the beginning of a slice that is written whole when it ends."""
     thread = event.thread
-    common = {"cat": thread.category, "ph": event.phase, "pid": thread.pid, "tid": thread.tid, "ts": event.time / 1000}
+    common: dict[str, object] = {
+        "cat": thread.category, "ph": event.phase, "pid": thread.pid, "tid": thread.tid, "ts": event.time / 1000,
+    }
     if event.phase == "C":
         return {"name": workload.counters[event.name], **common, "args": {"value": event.value}}
     if event.phase in "sf":
         return {"name": "wake", **common, "cat": "flow", "id": event.value, "bp": "e"}
-    fields = {"name": workload.names[event.name], **common}
+    fields: dict[str, object] = {"name": workload.names[event.name], **common}
     if thread.writes_pairs:
-        return fields | {"args": event.args} if event.phase == "B" else fields
+        return {**fields, "args": event.args} if event.phase == "B" else fields
     if event.phase == "B":
         return None
-    return fields | {"ph": "X", "ts": event.value / 1000, "dur": (event.time - event.value) / 1000, "args": event.args}
+    duration = (event.time - event.value) / 1000
+    return {**fields, "ph": "X", "ts": event.value / 1000, "dur": duration, "args": event.args}
 
 
 def write_chrome(path: Path, count: int, seed: int) -> None:

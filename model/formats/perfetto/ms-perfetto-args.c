@@ -146,12 +146,7 @@ ms_perfetto_keep_args (MsPerfettoReader *self,
   Writer writer = { self, sequence, arena, g_string_truncate (self->scratch, 0),
                     MIN (allowed - MIN (allowed, self->n_args_bytes), MS_JSON_MAX_TOKEN) };
 
-  for (gsize i = 0; i < event->n_annotations; i++)
-    {
-      g_string_append_c (writer.out, i == 0 ? '{' : ',');
-      append_annotation (&writer, event->annotations[i], TRUE, 0);
-    }
-  g_string_append_c (writer.out, '}');
+  append_nested (&writer, event->annotations, event->n_annotations, TRUE, 0);
   self->n_args_bytes += writer.out->len;
   self->trace->counts.dropped_args += writer.is_cut;
   return ms_trace_builder_keep_args (self->builder, (MsText){ writer.out->str, writer.out->len });

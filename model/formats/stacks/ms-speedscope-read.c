@@ -71,11 +71,15 @@ read_value (MsJson *json, double *value)
 static guint32
 read_frame_index (Reader *self)
 {
-  gint64 index = -1;
+  double index = -1;
 
-  if (!ms_json_read_int (self->json, &index) || index < 0 || index >= MS_NONE)
-    ms_json_fail (self->json, MS_ERROR_MALFORMED, _ ("a frame index is out of range or not a whole number"));
-  self->highest_frame = MAX (self->highest_frame, index);
+  if (!read_value (self->json, &index) || index < 0 || index >= MS_NONE || index != (guint32) index)
+    {
+      ms_json_fail (self->json, MS_ERROR_MALFORMED,
+                    _ ("a frame index is out of range or not a whole number"));
+      return 0;
+    }
+  self->highest_frame = MAX (self->highest_frame, (gint64) index);
   return (guint32) index;
 }
 

@@ -67,8 +67,9 @@ add_notices (const MsTrace *self, GPtrArray *notices)
         count);
   if ((count = self->counts.dropped_args) > 0)
     ms_warn (notices,
-             ngettext ("The args of %llu event are too deep or too large, and were cut short.",
-                       "The args of %llu events are too deep or too large, and were cut short.", count),
+             ngettext ("The args of %llu event are damaged, too deep or too large, and were cut short.",
+                       "The args of %llu events are damaged, too deep or too large, and were cut short.",
+                       count),
              count);
 }
 

@@ -27,6 +27,16 @@ test_lines (void)
 }
 
 static void
+test_encodings (void)
+{
+  g_autoptr (MsRun) returns = load ("a;b 1\ra 2\r");
+  g_autoptr (MsRun) wide = ms_test_load (ms_test_write ("wide.txt", "\xff\xfe\xb5\0 \0003\0\r\0\n\0", 12));
+
+  ms_test_assert_stacks (get_tree (returns), "a 2, a;b 1");
+  ms_test_assert_stacks (get_tree (wide), "µ 3");
+}
+
+static void
 test_two_columns (void)
 {
   g_autoptr (MsRun) compared = load ("Thread 1 5\nThread 2 0\n");
@@ -157,6 +167,7 @@ main (int argc, char **argv)
 {
   ms_test_init (&argc, &argv);
   g_test_add_func ("/folded/lines", test_lines);
+  g_test_add_func ("/folded/encodings", test_encodings);
   g_test_add_func ("/folded/two-columns", test_two_columns);
   g_test_add_func ("/folded/directory", test_directory);
   g_test_add_func ("/folded/shared-prefixes", test_shared_prefixes);

@@ -14,7 +14,7 @@ test_sampled (void)
 {
   g_autoptr (MsRun) run = ms_test_load (
       write_profiles ("{'type': 'sampled', 'name': 'one', 'unit': 'microseconds', 'startValue': 10, "
-                      "'samples': [[0, 1], [0, 3], [0, 2], [], [0]], 'weights': [1, 2, 3, 4, 0.5]},"
+                      "'samples': [[0, 1.0], [0, 3], [0, 2], [], [0]], 'weights': [1, 2, 3, 4, 0.5]},"
                       "{'weights': [64], 'samples': [[2]], 'unit': 'bytes', 'type': 'sampled'},"
                       "{'type': 'sampled', 'name': 'two', 'unit': 'microseconds', 'startValue': 11, "
                       "'samples': [[1]], 'weights': [2]}"));
