@@ -58,6 +58,7 @@ ms_call_builder_new (const MsStringPool *names, MsWeightUnit unit)
   self->tree = g_atomic_rc_box_new0 (MsCallTree);
   self->tree->names = names;
   self->tree->unit = unit;
+  grow (self);
   add_node (self, MS_NONE, MS_NONE, MS_NONE);
   return self;
 }

@@ -25,7 +25,7 @@ add_lane (MsCallBuilder *builder, const MsLane *lane, const MsCallScope *scope, 
 {
   g_autoptr (GArray) even = ms_array_new (guint32);
   g_autoptr (GArray) odd = ms_array_new (guint32);
-  RowNodes above = { .nodes = odd };
+  RowNodes above = { lane->rows, 0, odd }; /* without nodes, so the top row has no parents */
 
   for (guint32 depth = 0; depth < lane->n_rows; depth++)
     {

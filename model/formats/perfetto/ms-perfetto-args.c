@@ -109,21 +109,21 @@ append_annotation (Writer *self, const MsPb__Annotation *annotation, gboolean ha
   if (has_name)
     g_string_append_c (out, ':');
 
-  if (annotation->has_signed_value)
+  if (annotation->value_case == MS_PB__ANNOTATION__VALUE_SIGNED_VALUE)
     ms_append_int (out, annotation->signed_value);
-  else if (annotation->has_unsigned_value)
+  else if (annotation->value_case == MS_PB__ANNOTATION__VALUE_UNSIGNED_VALUE)
     ms_append_uint (out, annotation->unsigned_value);
-  else if (annotation->has_bool_value)
+  else if (annotation->value_case == MS_PB__ANNOTATION__VALUE_BOOL_VALUE)
     g_string_append (out, annotation->bool_value ? "true" : "false");
-  else if (annotation->has_real_value)
+  else if (annotation->value_case == MS_PB__ANNOTATION__VALUE_REAL_VALUE)
     append_real (out, annotation->real_value);
-  else if (annotation->has_string_value)
+  else if (annotation->value_case == MS_PB__ANNOTATION__VALUE_STRING_VALUE)
     ms_json_append_text (out, ms_text_from_bytes (annotation->string_value));
-  else if (annotation->has_string_id)
+  else if (annotation->value_case == MS_PB__ANNOTATION__VALUE_STRING_ID)
     append_interned (self, MS_TABLE_ANNOTATION_STRINGS, annotation->string_id);
-  else if (annotation->has_pointer_value)
+  else if (annotation->value_case == MS_PB__ANNOTATION__VALUE_POINTER_VALUE)
     g_string_append_printf (out, "\"0x%llx\"", (unsigned long long) annotation->pointer_value);
-  else if (annotation->has_json_value)
+  else if (annotation->value_case == MS_PB__ANNOTATION__VALUE_JSON_VALUE)
     append_json (out, ms_text_from_bytes (annotation->json_value));
   else if (annotation->n_members > 0)
     append_nested (self, annotation->members, annotation->n_members, TRUE, depth);

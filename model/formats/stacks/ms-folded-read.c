@@ -290,9 +290,10 @@ add_batch (Grower *self, const Batch *batch)
  * both write all the time. */
 typedef struct
 {
-  _Alignas(CACHE_LINE) Parser parser;
+  Parser parser;
   Batch parsing;
-  _Alignas(CACHE_LINE) Grower grower;
+  char gap[CACHE_LINE];
+  Grower grower;
   Batch parsed;
 } Pipeline;
 

@@ -246,7 +246,8 @@ build_call_tree (MsRun *run, const MsCallScope *scope, MsJob *job, GError **erro
   g_autofree double *baseline =
       self->tree->baseline_self != NULL ? g_new0 (double, self->tree->n_nodes) : NULL;
 
-  for (guint64 file = 0, first = 0; file < self->n_files; first += self->files[file++].n_lines)
+  for (guint64 file = 0, first = 0; self->lines != NULL && file < self->n_files;
+       first += self->files[file++].n_lines)
     for (guint64 i = 0; scope->parts[file] && i < self->files[file].n_lines; i++)
       {
         MsFoldedLine line = g_array_index (self->lines, MsFoldedLine, first + i);

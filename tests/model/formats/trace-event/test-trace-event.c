@@ -182,6 +182,7 @@ test_progress (void)
   g_autoptr (MsRun) run = ms_source_load (sources->pdata[0], NULL, job, NULL);
   g_autoptr (GError) error = NULL;
 
+  g_assert_nonnull (run);
   g_assert_cmpfloat (ms_job_get_fraction (job), ==, 1);
   ms_job_cancel (job);
   g_assert_null (ms_source_load (sources->pdata[0], NULL, job, &error));
