@@ -22,7 +22,7 @@ endforeach
 
 python_tests = {'cli': ['cli']}
 if adwaita.found()
-  python_tests += {'gui': ['timeline']}
+  python_tests += {'gui': ['timeline', 'graph_and_flame']}
 endif
 
 python = find_program('python3')

@@ -14,7 +14,7 @@ typedef struct
   guint glide;
   GArray *history; /* MsViewport */
   MsRect wanted;   /* what is to be fitted once there is a size */
-  gboolean has_wanted;
+  gboolean has_wanted, needs_framing;
 
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   gboolean is_adjusting;

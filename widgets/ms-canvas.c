@@ -63,9 +63,21 @@ ms_canvas_rearrange (MsCanvas *self)
 {
   int width = gtk_widget_get_width (GTK_WIDGET (self)), height = gtk_widget_get_height (GTK_WIDGET (self));
 
-  if (width > 0 && height > 0)
-    ms_canvas_set_extent (self, MS_CANVAS_GET_CLASS (self)->arrange (self, width, height));
   ms_canvas_repaint (self);
+  if (width <= 0 || height <= 0)
+    return;
+  ms_canvas_set_extent (self, MS_CANVAS_GET_CLASS (self)->arrange (self, width, height));
+  if (ms_canvas_get_private (self)->needs_framing)
+    MS_CANVAS_GET_CLASS (self)->frame (self);
+  ms_canvas_get_private (self)->needs_framing = FALSE;
+}
+
+void
+ms_canvas_start_afresh (MsCanvas *self)
+{
+  g_array_set_size (ms_canvas_get_private (self)->history, 0);
+  ms_canvas_get_private (self)->needs_framing = TRUE;
+  ms_canvas_rearrange (self);
 }
 
 static void

@@ -52,6 +52,7 @@ struct _MsCanvasClass
   gboolean (*drag) (MsCanvas *self, MsDragPhase phase, double start_x, double start_y, double x, double y);
   gboolean (*key) (MsCanvas *self, guint keyval, GdkModifierType modifiers);
   void (*fit_selection) (MsCanvas *self);
+  void (*frame) (MsCanvas *self); /* chooses the first viewport for new content */
 
   /* These return NULL for none. The tooltip is Pango markup. */
   char *(*make_tooltip) (MsCanvas *self, double x, double y);
@@ -68,6 +69,9 @@ gboolean ms_canvas_get_pointer (MsCanvas *self, double *x, double *y);
 /* The picture has changed. After ms_canvas_rearrange(), so may its extent. */
 void ms_canvas_repaint (MsCanvas *self);
 void ms_canvas_rearrange (MsCanvas *self);
+
+/* The content is new: rearranges, and has it framed as soon as the canvas has a size. */
+void ms_canvas_start_afresh (MsCanvas *self);
 
 /* Goes there at once, as far as the content allows. */
 void ms_canvas_set_viewport (MsCanvas *self, MsViewport viewport);

@@ -21,7 +21,6 @@ struct _MsGraphView
   guint32 box, hovered;    /* or MS_NONE */
   GArray *arrows, *detour; /* of the selection, and of a path that implies a selected edge */
   guint32 hub;             /* the node among whose edges a key steps */
-  gboolean needs_framing;
 };
 
 G_DEFINE_FINAL_TYPE (MsGraphView, ms_graph_view, MS_TYPE_CANVAS)
@@ -87,7 +86,7 @@ ms_graph_view_reveal (MsGraphView *self, gboolean closely)
 {
   MsRect rect;
 
-  if (self->needs_framing || !measure_selection (self, &rect))
+  if (gtk_widget_get_width (GTK_WIDGET (self)) == 0 || !measure_selection (self, &rect))
     return;
   if (closely || ms_graph_view_get_scene (self)->viewport.scale_x < READABLE_ZOOM / 2)
     ms_graph_view_fit_selection (MS_CANVAS (self));
@@ -97,17 +96,23 @@ ms_graph_view_reveal (MsGraphView *self, gboolean closely)
 
 /* A graph that can be read whole is shown whole. Of any other, the selection or the beginning is. */
 static void
-frame_diagram (MsGraphView *self)
+ms_graph_view_frame (MsCanvas *canvas)
 {
+  MsGraphView *self = MS_GRAPH_VIEW (canvas);
   const MsDiagram *diagram = self->diagram;
+
+  if (diagram == NULL)
+    return;
+
   MsPoint size = diagram->layout->size;
   double across = self->area.width / (size.x + 2 * MS_GRAPH_MARGIN),
          down = self->area.height / (size.y + 2 * MS_GRAPH_MARGIN);
-  double scale = MIN (across, down) >= 0.34 ? 0 : CLAMP (MAX (across, down), 0.4, 0.8);
+  double scale = MIN (across, down) >= (diagram->options.ports ? READABLE_ZOOM : 0.36)
+                     ? 0
+                     : CLAMP (MAX (across, down), diagram->options.ports ? 0.8 : 0.4, 0.8);
   guint32 first = diagram->links.order != NULL && diagram->links.n_nodes > 0 ? diagram->links.order[0] : 0;
   MsRect rect = { 0 };
 
-  self->needs_framing = FALSE;
   if (measure_selection (self, &rect))
     scale = scale > 0 ? 0.8 : 0;
   else if (diagram->links.n_nodes > 0)
@@ -128,14 +133,6 @@ frame_diagram (MsGraphView *self)
   ms_canvas_set_viewport (
       MS_CANVAS (self), (MsViewport){ rect.x + (rect.width - self->area.width / scale) / 2,
                                       rect.y + (rect.height - self->area.height / scale) / 2, scale, scale });
-}
-
-static void
-ms_graph_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
-{
-  GTK_WIDGET_CLASS (ms_graph_view_parent_class)->size_allocate (widget, width, height, baseline);
-  if (MS_GRAPH_VIEW (widget)->needs_framing && width > 0)
-    frame_diagram (MS_GRAPH_VIEW (widget));
 }
 
 static void
@@ -425,11 +422,10 @@ ms_graph_view_set_diagram (MsGraphView *self, MsDiagram *diagram, const char *me
   self->diagram = diagram;
   self->message = g_utf8_make_valid (message != NULL ? message : "", -1);
   self->hovered = MS_NONE;
-  self->needs_framing = diagram != NULL;
+
   ms_graph_scene_set_diagram (&self->scene, diagram);
   ms_graph_view_set_selection (self, self->selection);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
-  ms_canvas_repaint (MS_CANVAS (self));
+  ms_canvas_start_afresh (MS_CANVAS (self));
 }
 
 static void
@@ -451,7 +447,7 @@ ms_graph_view_class_init (MsGraphViewClass *klass)
   MsCanvasClass *canvas_class = MS_CANVAS_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ms_graph_view_finalize;
-  GTK_WIDGET_CLASS (klass)->size_allocate = ms_graph_view_size_allocate;
+  canvas_class->frame = ms_graph_view_frame;
   canvas_class->arrange = ms_graph_view_arrange;
   canvas_class->paint = ms_graph_view_paint;
   canvas_class->paint_overlay = ms_graph_view_paint_overlay;

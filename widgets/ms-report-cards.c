@@ -1,11 +1,15 @@
 #include "widgets/ms-report-cards.h"
 
+#include "model/core/ms-text.h"
 #include "widgets/ms-plot-view.h"
+
+#include <math.h>
 
 #define ROWS_SHOWN 8
 #define MAX_FIELDS 120
 #define MAX_CHARACTERS 2000
 #define SHORT_VALUE 22
+#define LONG_MICROSECONDS 1e5
 
 GtkWidget *
 ms_label_new (const char *text, const char *css_class, gboolean wraps)
@@ -16,7 +20,7 @@ ms_label_new (const char *text, const char *css_class, gboolean wraps)
 
   return g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, "wrap", wraps, "wrap-mode",
                        PANGO_WRAP_WORD_CHAR, "single-line-mode", !wraps, "ellipsize",
-                       wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, "max-width-chars", wraps ? 30 : -1,
+                       wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, "max-width-chars", wraps ? 48 : -1,
                        "css-classes", (const char *[]){ css_class, NULL }, NULL);
 }
 
@@ -110,7 +114,10 @@ new_line (const char *title, MsValue value, MsUnit unit, MsRef ref)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  ms_value_append_with_unit (text, value, unit);
+  if (unit == MS_UNIT_US && fabs (ms_value_to_real (value)) >= LONG_MICROSECONDS)
+    ms_append_duration (text, ms_value_to_real (value) / 1e6);
+  else
+    ms_value_append_with_unit (text, value, unit);
 
   gboolean is_long = g_utf8_strlen (text->str, -1) > SHORT_VALUE,
            links_value = ref.kind != MS_REF_NONE && ms_value_has_text (value);

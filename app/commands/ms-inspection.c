@@ -3,9 +3,12 @@
 #include "model/analysis/ms-path-lane.h"
 #include "model/analysis/ms-reduction.h"
 #include "model/analysis/ms-slice-totals.h"
+#include "model/analysis/ms-top.h"
+#include "model/core/ms-call-scope.h"
 #include "model/formats/simpler/ms-simpler.h"
 
 #define N_LONGEST_STALLS 6
+#define N_HEAVIEST 8
 
 static MsValue
 microseconds (const MsTimeline *timeline, double ticks)
@@ -61,12 +64,72 @@ add_longest_stalls (MsRun *run, const MsPathLane *path, MsReport *report)
     }
 }
 
+static void
+add_weight (MsReport *report, const MsCallTree *tree, const char *title, double weight)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  ms_weight_append (text, weight, tree->unit);
+  g_string_append_printf (text, " · %.1f %%", ms_percent (weight, tree->total[MS_CALL_ROOT]));
+  ms_report_add (report, NULL, title, MS_UNIT_NUMBER, ms_text (text->str));
+}
+
+static void
+add_heaviest (MsRun *run, const MsCallTree *tree, MsReport *report, MsJob *job)
+{
+  g_autoptr (MsTable) table = ms_top_table_new (run, tree, MS_TOP_BY_SELF, N_HEAVIEST, job, NULL);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+
+  for (guint32 row = 0; table != NULL && row < table->n_rows; row++)
+    {
+      MsValue share = ms_real (ms_percent (
+          ms_value_to_real (ms_table_find_cell (table, row, "self", scratch)), tree->total[MS_CALL_ROOT]));
+
+      if (row == 0)
+        ms_report_add_heading (report, _ ("Heaviest by their own weight"));
+      ms_report_add (report, NULL, ms_table_find_cell (table, row, "name", scratch).text, MS_UNIT_PERCENT,
+                     share)
+          ->ref = ms_table_get_ref (table, row);
+    }
+}
+
+static MsCallTree *
+get_stacks (MsRun *run, MsJob *job)
+{
+  return run->shapes & MS_SHAPE_CALL_TREE ? ms_run_get_call_tree (run, NULL, job, NULL) : NULL;
+}
+
 static MsReport *
-describe_run (MsRun *run, const MsPathLane *path)
+describe_name (MsRun *run, MsRef name, MsJob *job, GError **error)
+{
+  MsReport *report = ms_describe_name (run, name, job, error);
+  g_autoptr (MsCallTree) tree = report != NULL ? get_stacks (run, job) : NULL;
+  g_autoptr (MsReport) weights = ms_report_new (NULL);
+  g_autofree guint8 *names = ms_run_flag_names (run, name);
+  double own = 0;
+
+  if (tree == NULL)
+    return report;
+  names[name.index] = 1;
+  for (guint32 node = 1; node < tree->n_nodes; node++)
+    own += names[tree->name[node]] ? tree->self[node] : 0;
+  ms_report_add_heading (weights, _ ("In the whole run’s stacks"));
+  add_weight (weights, tree, _ ("Self"), own);
+  add_weight (weights, tree, _ ("Total"), ms_call_tree_weigh_matches (tree, names));
+  ms_report_lead_with (report, weights);
+  return report;
+}
+
+static MsReport *
+describe_run (MsRun *run, const MsPathLane *path, MsJob *job)
 {
   MsReport *report = ms_report_new (run->name);
 
+  g_autoptr (MsCallTree) tree = path == NULL ? get_stacks (run, job) : NULL;
+
   ms_report_set_subtitle (report, "%s", run->summary);
+  if (tree != NULL)
+    add_heaviest (run, tree, report, job);
   if (path != NULL)
     {
       add_tiling (path, report);
@@ -95,14 +158,14 @@ MsReport *
 ms_inspect (MsRun *run, MsRef ref, MsJob *job, GError **error)
 {
   if (ms_ref_is_name (ref))
-    return ms_describe_name (run, ref, job, error);
+    return describe_name (run, ref, job, error);
 
   const MsPathLane *path = ms_run_get_path_lane (run, MS_PATH_OBSERVED, job, NULL);
   MsReport *report =
       ref.kind != MS_REF_NONE && run->format->describe != NULL ? run->format->describe (run, ref) : NULL;
 
   if (report == NULL)
-    return describe_run (run, path);
+    return describe_run (run, path, job);
   if (ref.kind == MS_REF_EDGE && ms_simpler_get (run) != NULL)
     {
       g_autoptr (MsReport) need = ms_report_new (NULL);

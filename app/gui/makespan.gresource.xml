@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/makespan/Makespan">
+    <file>ms-flame-page.ui</file>
     <file>ms-graph-page.ui</file>
     <file>ms-report-pane.ui</file>
     <file>ms-run-view.ui</file>

@@ -38,8 +38,10 @@ update_highlight (MsTimelinePage *self)
 {
   const MsHighlight *path =
       self->path != NULL && gtk_toggle_button_get_active (self->dim) ? self->path->highlight : NULL;
+  gboolean has_matches = self->matches != NULL
+                         && (self->matches->count > 0 || *ms_session_get_search (get_session (self)) != '\0');
 
-  ms_timeline_view_set_highlight (self->view, self->matches != NULL ? self->matches : path);
+  ms_timeline_view_set_highlight (self->view, has_matches ? self->matches : path);
 }
 
 static gpointer

@@ -11,6 +11,6 @@ model_sources += files(
   'ms-regions.c',
   'ms-slice-totals.c',
   'ms-task-stats.c',
-  'ms-wait-reduction.c',
   'ms-top.c',
+  'ms-wait-reduction.c',
 )

@@ -51,6 +51,7 @@ ms_run_new (const MsFormat *format, const char *path)
   self->path = g_strdup (path);
   self->inputs = g_ptr_array_new_with_free_func (g_free);
   self->names = ms_string_pool_new ();
+  self->first_group_name = MS_NONE;
   self->notices = ms_notices_new ();
   self->cache = g_new (struct MsRunCache, 1);
   self->cache->derived = g_hash_table_new_full (hash_derived, equal_derived, free_derived, NULL);
@@ -259,13 +260,13 @@ ms_run_flag_names (const MsRun *self, MsRef ref)
   guint32 count = ms_string_pool_get_count (self->names);
   guint8 *flags = g_new0 (guint8, count + 1);
 
-  if (ref.kind == MS_REF_NAME)
+  if (ref.kind == MS_REF_NAME && ref.index < self->first_group_name)
     flags[ref.index] = 1;
-  if (ref.kind != MS_REF_FAMILY)
+  if (!ms_ref_is_name (ref) || flags[ref.index])
     return flags;
 
   const char *member = ms_string_pool_get (self->names, ref.index);
-  gsize length = ms_name_get_family_length (member);
+  gsize length = ref.kind == MS_REF_FAMILY ? ms_name_get_family_length (member) : strlen (member);
 
   for (guint32 name = 0; name < count; name++)
     flags[name] = (guint8) is_in_family (ms_string_pool_get (self->names, name), member, length);

@@ -84,6 +84,7 @@ struct MsRun
   char *place;       /* its directory, as reports of several runs name it */
   char *summary;     /* one line of counts */
   MsStringPool *names;
+  guint32 first_group_name; /* the names from this one on stand only for the families that they name */
   GPtrArray *notices;
   MsAlternatives alternatives;
   MsShapes shapes;

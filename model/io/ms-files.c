@@ -129,3 +129,19 @@ ms_files_get_name (const char *path)
 
   return g_filename_display_basename (absolute);
 }
+
+void
+ms_files_remove_tree (const char *path)
+{
+  GStatBuf status;
+  g_autoptr (GPtrArray) names =
+      g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode) ? list_names (path) : NULL;
+
+  for (guint i = 0; names != NULL && i < names->len; i++)
+    {
+      g_autofree char *child = g_build_filename (path, names->pdata[i], NULL);
+
+      ms_files_remove_tree (child);
+    }
+  (void) g_remove (path);
+}

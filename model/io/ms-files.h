@@ -29,3 +29,6 @@ gboolean ms_files_are_same (const char *a, const char *b);
 
 /* The last component of @path made absolute, as valid UTF-8. */
 char *ms_files_get_name (const char *path);
+
+/* Removes a directory that we made, with all that is in it. Links are removed and not followed. */
+void ms_files_remove_tree (const char *path);

@@ -5,6 +5,8 @@
  *        frames timeline LANES SLICES   for a generated timeline */
 
 #include "app/commands/ms-command.h"
+#include "model/core/ms-call-scope.h"
+#include "widgets/paint/ms-flame-painter.h"
 #include "widgets/paint/ms-graph-painter.h"
 #include "widgets/paint/ms-timeline-painter.h"
 
@@ -145,6 +147,28 @@ sweep_graph (MsRun *run, MsFonts *fonts)
   ms_graph_scene_set_diagram (&scene, NULL);
 }
 
+static void
+paint_flame (gpointer data, MsPen *pen, double depth, double x, double y)
+{
+  MsFlameScene *scene = data;
+  double whole = scene->flame->layout->tree->total[MS_CALL_ROOT], visible = whole * pow (1e-6, depth);
+
+  scene->viewport =
+      (MsViewport){ x * (whole - visible), floor (y * (scene->height - HEIGHT)), WIDTH / visible, 1 };
+  ms_flame_paint (scene, pen);
+}
+
+static void
+sweep_flame (MsRun *run, MsFonts *fonts)
+{
+  g_autoptr (MsCallTree) tree = ms_run_get_call_tree (run, NULL, NULL, NULL);
+  g_autoptr (MsFlame) flame = ms_flame_new (tree, MS_FLAME_HEAVIEST_FIRST, NULL, NULL);
+  MsFlameScene scene = { .flame = flame, .root_at_top = TRUE };
+
+  ms_flame_scene_arrange (&scene, fonts, HEIGHT);
+  sweep (paint_flame, &scene, fonts);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -171,6 +195,8 @@ main (int argc, char **argv)
     }
   if (strcmp (argv[1], "graph") == 0)
     sweep_graph (run, fonts);
+  else if (strcmp (argv[1], "flame") == 0)
+    sweep_flame (run, fonts);
   else
     sweep_timeline (run, ms_run_get_timeline (run, NULL, NULL), fonts);
   return EXIT_SUCCESS;

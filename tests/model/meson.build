@@ -4,7 +4,9 @@ c_tests += [
   'model/core/test-timeline',
   'model/io/test-input',
   'model/io/test-json',
+  'model/layout/test-layout',
   'model/analysis/test-critical-path',
+  'model/analysis/test-reduction',
   'model/export/test-report-writer',
 ]
 

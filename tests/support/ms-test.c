@@ -1,17 +1,31 @@
 #include "tests/support/ms-test.h"
 
+#include "model/io/ms-files.h"
+
 #include <math.h>
+#include <stdlib.h>
+
+static char scratch[PATH_MAX];
+
+static void
+remove_scratch (void)
+{
+  ms_files_remove_tree (scratch);
+}
 
 void
 ms_test_init (int *argc, char ***argv)
 {
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (argc, argv, NULL);
+  g_snprintf (scratch, sizeof scratch, "%s/makespan-test-XXXXXX", g_get_tmp_dir ());
+  g_assert_nonnull (g_mkdtemp (scratch));
+  g_assert_cmpint (atexit (remove_scratch), ==, 0);
 }
 
 const char *
 ms_test_path (const char *name)
 {
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  g_autofree char *path = g_build_filename (scratch, g_test_get_path (), name, NULL);
 
   return g_intern_string (path);
 }

@@ -6,7 +6,7 @@
 
 #include <json-glib/json-glib.h>
 
-/* Starts GLib's test framework, with a scratch folder for each test that is removed after it. */
+/* Starts GLib's test framework, with a scratch folder for each test, which is removed at the end. */
 void ms_test_init (int *argc, char ***argv);
 
 /* Returns the path of @name in the scratch folder. It lives as long as the program. */

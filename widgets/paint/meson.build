@@ -1,4 +1,5 @@
 paint_sources = files(
+  'ms-flame-painter.c',
   'ms-font.c',
   'ms-graph-guides.c',
   'ms-graph-painter.c',

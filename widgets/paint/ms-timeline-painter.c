@@ -67,7 +67,7 @@ paint_label (Painter *self,
     {
       ms_run_append_label (self->scene->run, ms_ref (MS_REF_SLICE, row->item[bar->index]),
                            g_string_truncate (self->text, 0));
-      if (ms_font_measure (font, self->text->str, room) <= room)
+      if (room > needed + 70 || ms_font_measure (font, self->text->str, room) <= room)
         name = self->text->str;
     }
   ms_pen_text (self->pen, font, left, y + height / 2, name, room,

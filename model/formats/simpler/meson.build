@@ -16,6 +16,7 @@ model_sources += files(
   'ms-simpler-link.c',
   'ms-simpler-refs.c',
   'ms-simpler-schedule.c',
+  'ms-simpler-stacks.c',
   'ms-simpler-timeline.c',
   'ms-simpler.c',
   'ms-task-id.c',

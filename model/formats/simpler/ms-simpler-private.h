@@ -39,6 +39,10 @@ void ms_simpler_add_tasks (MsRun *run,
 MsReport *ms_simpler_describe_node (MsRun *run, guint32 index);
 MsReport *ms_simpler_describe_edge (MsRun *run, guint32 edge);
 
+/* Interns the names of families and engines. */
+void ms_simpler_name_groups (MsSimpler *self, MsStringPool *names);
+
+MsCallTree *ms_simpler_build_call_tree (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error);
 MsGraph *ms_simpler_build_graph (MsRun *run);
 void ms_simpler_list_ports (MsRun *run, guint32 node, GArray *ports);
 void ms_simpler_list_wires (MsRun *run, guint32 edge, GArray *wires);

@@ -268,7 +268,11 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   ms_simpler_link (self, run->names, run->notices);
   if (self->deps != NULL)
     ms_simpler_name_nodes (self, run->names);
-  run->shapes = (self->capture != NULL ? MS_SHAPE_TIMELINE : 0) | (self->deps != NULL ? MS_SHAPE_GRAPH : 0);
+  run->first_group_name = ms_string_pool_get_count (run->names);
+  if (self->capture != NULL)
+    ms_simpler_name_groups (self, run->names);
+  run->shapes = (self->capture != NULL ? MS_SHAPE_TIMELINE | MS_SHAPE_CALL_TREE : 0)
+                | (self->deps != NULL ? MS_SHAPE_GRAPH : 0);
   run->first_shape = is_capture ? 0 : MS_SHAPE_GRAPH;
   run->n_schedules = self->capture != NULL && self->deps != NULL ? self->capture->n_runs : 0;
   if (self->capture != NULL && run->n_schedules == 0 && run->why_no_schedules == NULL)
@@ -287,8 +291,8 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
     .append_label = ms_simpler_append_label, .find = ms_simpler_find, .convert = ms_simpler_convert, \
     .describe = ms_simpler_describe, .list_slices = ms_simpler_list_slices,                          \
     .list_arrows = ms_simpler_list_arrows, .follow = ms_simpler_follow,                              \
-    .build_graph = ms_simpler_build_graph, .list_ports = ms_simpler_list_ports,                      \
-    .list_wires = ms_simpler_list_wires,                                                             \
+    .build_call_tree = ms_simpler_build_call_tree, .build_graph = ms_simpler_build_graph,            \
+    .list_ports = ms_simpler_list_ports, .list_wires = ms_simpler_list_wires,                        \
   }
 
 const MsFormat ms_format_simpler_capture = SIMPLER_FORMAT ("simpler-capture", ms_simpler_add_capture_info);

@@ -46,7 +46,7 @@ typedef struct
 typedef struct
 {
   gint32 id; /* -1 if it is not known */
-  guint32 name;
+  guint32 name, family;
 } MsFunction;
 
 /* A task that retired without running, or an allocation. */
@@ -87,7 +87,7 @@ typedef struct
   MsBuckets rows_by_task, markers_by_task;
   MsIdMap id_numbers, task_numbers;
   guint32 *phase_names; /* by word; MS_NONE for one that no phase has */
-  guint32 expansion_name;
+  guint32 expansion_name, engine_names[MS_N_ENGINES];
 } MsSimpler;
 
 /* Returns NULL if @run is of another family. */

@@ -76,7 +76,13 @@ test_following_passes_barriers (void)
   g_assert_true (ms_ref_equal (ms_run_follow (run, producer, MS_DOWNSTREAM), task));
   g_assert_true (ms_ref_equal (ms_run_find (run, "0x3"), task));
   g_assert_cmpint (ms_run_find (run, "norm").kind, ==, MS_REF_NAME);
-  g_assert_cmpint (ms_run_find (run, "mm").kind, ==, MS_REF_FAMILY);
+  g_autofree guint8 *family = ms_run_flag_names (run, ms_run_find (run, "mm"));
+
+  g_assert_true (family[ms_run_find (run, "mm_aiv").index] && !family[ms_run_find (run, "norm").index]);
+  ms_test_assert_report (run, "top",
+                         "{'unit': 'ns', 'total': 49000, 'functions': [{'name': 'norm', 'self': 34000, "
+                         "'total': 34000}, {'name': 'mm_aic'}, {'name': 'mm_aiv'}, {'name': 'AIC', 'total': "
+                         "10000}, {'name': 'AIV'}, {'name': 'mm', 'total': 15000}]}");
   g_assert_cmpint (ms_run_find (run, "t9").kind, ==, MS_REF_NONE);
 }
 
