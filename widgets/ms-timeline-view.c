@@ -171,10 +171,7 @@ ms_timeline_view_reveal (MsTimelineView *self, gboolean closely)
 
   if (closely)
     {
-      double start =
-          scene->path != NULL ? (double) ms_path_lane_find_wait (
-              scene->path, ms_run_convert (scene->run, self->selection, MS_REF_TASK), (gint64) rect.x)
-                              : rect.x;
+      double start = self->marks.has_wait ? MIN (rect.x, (double) self->marks.wait.from) : rect.x;
 
       fit_with_margin (self, (MsRect){ start, rect.y, rect.x + rect.width - start, rect.height }, 0.4);
     }
@@ -194,6 +191,7 @@ ms_timeline_view_set_selection (MsTimelineView *self, MsRef ref)
   g_array_unref (self->marks.selected);
   self->marks.selected = ms_run_list_slices (run, ref);
   g_array_set_size (self->marks.arrows, 0);
+  self->marks.has_wait = ms_explain_in_place (run, ref, &self->marks.wait);
   if (self->marks.selected->len > 0)
     {
       guint32 item = g_array_index (self->marks.selected, guint32, 0);

@@ -10,7 +10,7 @@ const MsOption ms_option_format = { "format",         0,
                                     "text",           .help = N_ ("How to print the report") };
 const MsOption ms_option_table = {
   "table", 0, MS_OPTION_TEXT, "KEY",
-  .help = N_ ("The table that CSV holds, by its JSON key, or “summary”; by default the first")
+  .help = N_ ("The table that CSV holds, by its JSON key, or “summary”; by default the main one")
 };
 const MsOption ms_option_output = { "output", 'o', MS_OPTION_FILE, "FILE",
                                     .help = N_ ("Write to this file, not to standard output") };
@@ -135,6 +135,9 @@ ms_arguments_parse (MsArguments *self, char **argv, GError **error)
   if (ms_options_get (self->options, &ms_option_table) != NULL
       && ms_options_get_choice (self->options, &ms_option_format) != MS_REPORT_CSV)
     return ms_fail (error, MS_ERROR_USAGE, _ ("--table goes with --format csv"));
+  if (self->paths == NULL && command != NULL && command->path != NULL
+      && ms_options_get (self->options, command->path) != NULL)
+    self->paths = g_strdupv ((char *[]){ (char *) ms_options_get (self->options, command->path), NULL });
   if (self->paths == NULL && (command == NULL || command->newest == NULL))
     return ms_fail (error, MS_ERROR_USAGE, _ ("give a PATH"));
   if (command == NULL && self->paths[1] != NULL && !g_file_test (self->paths[0], G_FILE_TEST_EXISTS))

@@ -37,7 +37,7 @@ ms_command_choose (MsRun *run)
 {
   const MsCommand *const *command = ms_commands_list ();
 
-  while (!ms_command_applies (*command, run, NULL))
+  while (!ms_command_applies (*command, run, NULL) || (*command)->subject != NULL)
     command++;
   return *command;
 }

@@ -10,8 +10,7 @@ typedef enum
 {
   MS_COMMAND_TAKES_ALL =
       1 << 0, /* it reports every run of a choice, and passes over those that it does not apply to */
-  MS_COMMAND_TAKES_PATHS = 1 << 1,     /* it reports each of several PATHs */
-  MS_COMMAND_BESIDE_TIMELINE = 1 << 2, /* its main table is shown under the timeline */
+  MS_COMMAND_TAKES_PATHS = 1 << 1, /* it reports each of several PATHs */
 } MsCommandFlags;
 
 /* A NULL-terminated list of options, for a static table. */
@@ -21,6 +20,7 @@ typedef struct
 {
   const char *name;
   const char *title, *summary; /* untranslated */
+  const char *table_title;     /* untranslated, if its main table is shown under the timeline */
   MsCommandFlags flags;
   MsSearch search;
   const MsFormat *newest; /* with no PATH, the newest of this format below ./outputs is taken; may be NULL */
@@ -47,6 +47,9 @@ typedef struct
 
   /* One of its options, which names a file for a copy of the report as JSON; may be NULL. */
   const MsOption *json_copy;
+
+  const MsOption *path;    /* one that stands for PATH; may be NULL */
+  const MsOption *subject; /* one that the window sets to the label of the selection; may be NULL */
 } MsCommand;
 
 /* NULL-terminated, in the order of menus and help. */

@@ -2,6 +2,9 @@
 
 #include "model/analysis/ms-critical-path-report.h"
 #include "model/analysis/ms-deps-report.h"
+#include "model/analysis/ms-explain.h"
+#include "model/analysis/ms-overhead.h"
+#include "model/analysis/ms-summary.h"
 #include "model/analysis/ms-task-stats.h"
 #include "model/analysis/ms-wait-reduction.h"
 #include "model/export/simpler/ms-critical-path-markdown.h"
@@ -14,6 +17,12 @@ static const MsOption option_run = { "run",
                                      "EPOCH",
                                      .title = N_ ("Run"),
                                      .help = N_ ("Only the run with this epoch, of several in the file") };
+const MsOption ms_option_one_run = { "run",
+                                     0,
+                                     MS_OPTION_COUNT,
+                                     "EPOCH",
+                                     .title = N_ ("Run"),
+                                     .help = N_ ("The run with this epoch, and not the last in the file") };
 static const MsOption option_top = {
   "top", 0, MS_OPTION_COUNT, "N", "25", N_ ("Families"), N_ ("List this many families; 0 for all")
 };
@@ -54,7 +63,7 @@ static const MsCommand stats = {
   .name = "stats",
   .title = N_ ("Kernels"),
   .summary = N_ ("Which kernels take the time, and how much scheduling surrounds each"),
-  .flags = MS_COMMAND_BESIDE_TIMELINE,
+  .table_title = N_ ("Kernels"),
   .search = { &ms_format_simpler_capture },
   .newest = &ms_format_simpler_capture,
   .options = MS_OPTION_LIST (&option_run),
@@ -95,7 +104,7 @@ static const MsCommand critical_path = {
   .name = "critical-path",
   .title = N_ ("Critical path"),
   .summary = N_ ("Which chain of tasks set the run time, and what each waited for"),
-  .flags = MS_COMMAND_TAKES_ALL | MS_COMMAND_BESIDE_TIMELINE,
+  .flags = MS_COMMAND_TAKES_ALL,
   .search = { &ms_format_simpler_capture, .everywhere = TRUE },
   .newest = &ms_format_simpler_capture,
   .options = MS_OPTION_LIST (&option_top, &option_tolerance, &option_run, &option_report, &option_stdout),
@@ -105,6 +114,88 @@ static const MsCommand critical_path = {
   .report = report_critical_path,
   .save = save_critical_path,
   .write_markdown = ms_critical_path_write_markdown,
+};
+
+static gboolean
+check_tasks (MsRun *run, GError **error)
+{
+  return run->n_schedules > 0 || ms_run_check_schedules (run, error);
+}
+
+static MsReport *
+report_summary (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  return ms_summary_report (run, ms_options_get_count (options, &ms_option_one_run), error);
+}
+
+static const MsCommand summary = {
+  .name = "summary",
+  .title = N_ ("Summary"),
+  .summary = N_ ("What bounds the run, and what is most worth changing"),
+  .table_title = N_ ("On the chain"),
+  .search = { &ms_format_simpler_capture },
+  .newest = &ms_format_simpler_capture,
+  .options = MS_OPTION_LIST (&ms_option_one_run),
+  .reader_options = capture_options,
+  .implied = MS_OPTION_LIST (&ms_option_without_tensors),
+  .check = check_tasks,
+  .report = report_summary,
+};
+
+static const MsOption option_task = {
+  "task", 0, MS_OPTION_TEXT, "LABEL", .title = N_ ("Task"), .help = N_ ("The task, by its label or id")
+};
+
+static MsReport *
+report_explain (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  const char *label = ms_options_get (options, &option_task);
+
+  if (label == NULL)
+    ms_fail (error, MS_ERROR_USAGE, _ ("name the task to explain (--task), such as r0t7"));
+  return label != NULL
+             ? ms_explain_report (run, label, ms_options_get_count (options, &ms_option_one_run), error)
+             : NULL;
+}
+
+static const MsCommand explain = {
+  .name = "explain",
+  .title = N_ ("Explain"),
+  .summary = N_ ("Why one task started when it did"),
+  .search = { &ms_format_simpler_capture },
+  .newest = &ms_format_simpler_capture,
+  .options = MS_OPTION_LIST (&option_task, &ms_option_one_run),
+  .reader_options = capture_options,
+  .implied = MS_OPTION_LIST (&ms_option_without_tensors),
+  .check = ms_run_check_schedules,
+  .report = report_explain,
+  .subject = &option_task,
+};
+
+static const MsOption option_counters = { "counters", .title = N_ ("Counters"),
+                                          .help = N_ ("Also list every change of the overhead counters") };
+static const MsOption option_records = { "chip-swimlane-records-json", 0, MS_OPTION_FILE, "FILE",
+                                         .help = N_ ("Another way to give PATH") };
+
+static MsReport *
+report_overhead (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  return ms_overhead_report (run, ms_options_get_count (options, &option_run),
+                             ms_options_get (options, &option_counters) != NULL, job, error);
+}
+
+static const MsCommand overhead = {
+  .name = "overhead",
+  .title = N_ ("Overhead"),
+  .summary = N_ ("Whether the scheduler is the bottleneck, or has nothing to hand out"),
+  .search = { &ms_format_simpler_capture },
+  .newest = &ms_format_simpler_capture,
+  .options = MS_OPTION_LIST (&option_counters, &option_run, &option_records),
+  .reader_options = capture_options,
+  .implied = MS_OPTION_LIST (&ms_option_without_tensors),
+  .check = ms_overhead_check,
+  .report = report_overhead,
+  .path = &option_records,
 };
 
 const MsOption ms_option_edge_mode = {
@@ -175,4 +266,5 @@ static const MsCommand wait_reduction = {
   .json_copy = &option_json,
 };
 
-const MsCommand *const ms_simpler_commands[] = { &critical_path, &stats, &deps, &wait_reduction, NULL };
+const MsCommand *const ms_simpler_commands[] = { &summary, &explain, &overhead,       &critical_path,
+                                                 &stats,   &deps,    &wait_reduction, NULL };

@@ -245,7 +245,7 @@ ms_graph_page_start (MsPage *page)
   gtk_toggle_button_set_active (self->fold, graph->links->n_nodes > FOLDED_FROM);
   gtk_widget_set_sensitive (GTK_WIDGET (self->mode), ms_run_can_reduce (run));
   gtk_widget_set_sensitive (GTK_WIDGET (self->ports), graph->has_ports);
-  gtk_widget_set_visible (GTK_WIDGET (self->path), run->n_schedules > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->path), ms_run_check_schedules (run, NULL));
 
   const struct
   {

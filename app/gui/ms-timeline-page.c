@@ -207,7 +207,7 @@ on_range_dragged (MsTimelinePage *self)
 static gboolean
 is_beside (const MsCommand *command, MsRun *run)
 {
-  return (command->flags & MS_COMMAND_BESIDE_TIMELINE) && ms_command_applies (command, run, NULL);
+  return command->table_title != NULL && ms_command_applies (command, run, NULL);
 }
 
 /* One for each command that is shown beside the timeline. */
@@ -282,7 +282,7 @@ ms_timeline_page_start (MsPage *page)
   for (const MsCommand *const *command = ms_commands_list (); *command != NULL; command++)
     if (is_beside (*command, run))
       {
-        ms_tables_pane_set_table (self->tables, (*command)->name, _ ((*command)->title), NULL, NULL);
+        ms_tables_pane_set_table (self->tables, (*command)->name, _ ((*command)->table_title), NULL, NULL);
         gtk_toggle_button_set_active (self->show_tables, TRUE);
       }
   ms_work_start (&self->reporting, &work, self, ms_session_new_request (get_session (self)));

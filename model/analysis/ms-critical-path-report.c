@@ -10,7 +10,7 @@ typedef struct
 static MsValue
 microseconds (const Subject *self, gint64 ticks)
 {
-  return ms_real (ms_clock_to_us (&self->schedule->clock, (double) ticks));
+  return ms_schedule_to_us (self->schedule, (double) ticks);
 }
 
 static MsValue
@@ -147,15 +147,8 @@ static MsReport *
 describe_paths (const Subject *self, gint64 max_families)
 {
   const MsCriticalPaths *paths = self->paths;
-  gint64 epoch = self->schedule->epoch;
-  g_autofree char *title = epoch < 0
-                               ? g_strdup (self->run->place)
-                               : g_strdup_printf (_ ("%s / run %lld"), self->run->place, (long long) epoch);
-  MsReport *report = ms_report_new (title);
+  MsReport *report = ms_report_new_for_schedule (self->run, self->schedule, TRUE);
 
-  ms_report_add (report, "directory", NULL, MS_UNIT_TEXT, ms_text (self->run->place));
-  ms_report_add (report, "run_epoch", NULL, MS_UNIT_NUMBER, ms_value_if (epoch >= 0, ms_int (epoch)));
-  report->n_identifying = report->items->len;
   ms_report_add_heading (report, _ ("The run"));
   ms_report_add (report, "makespan_us", _ ("Makespan"), MS_UNIT_US, microseconds (self, paths->makespan));
   ms_report_add_count (report, "tasks", _ ("Tasks"), self->schedule->n_tasks);
@@ -177,13 +170,12 @@ ms_critical_path_report (MsRun *run, MsCriticalPathOptions options, MsJob *job, 
 {
   g_autoptr (MsReport) report = ms_report_new (_ ("Critical path"));
 
-  if (!ms_run_check_schedules (run, error))
-    return NULL;
-  for (guint i = 0; i < run->n_schedules; i++)
-    {
-      if (options.epoch >= 0 && ms_run_get_schedule (run, i)->epoch != options.epoch)
-        continue;
+  guint last;
 
+  if (!ms_run_check_schedules (run, error) || !ms_run_find_schedule (run, options.epoch, &last, error))
+    return NULL;
+  for (guint i = options.epoch < 0 ? 0 : last; i <= last; i++)
+    {
       const MsSchedule *schedule =
           ms_job_check (job, error) ? ms_run_get_acyclic_schedule (run, i, error) : NULL;
 
@@ -195,8 +187,5 @@ ms_critical_path_report (MsRun *run, MsCriticalPathOptions options, MsJob *job, 
       ms_report_add_section (report, "runs",
                              describe_paths (&(Subject){ run, schedule, paths }, options.max_families));
     }
-  if (report->sections->len > 0)
-    return g_steal_pointer (&report);
-  ms_refuse_epoch (run, options.epoch, error);
-  return NULL;
+  return g_steal_pointer (&report);
 }

@@ -1,17 +1,5 @@
 #include "model/analysis/ms-critical-path.h"
 
-/* The best of the tasks that a node stands for. A barrier between m and n tasks has m + n edges but m * n
- * pairs, so producers are never listed: every rule asks only for a greatest value, which is carried through.
- */
-typedef struct
-{
-  guint32 latest;  /* by end, then by id as text; MS_NONE if it stands for no task */
-  guint32 longest; /* by the length of the static path that ends with it */
-  gint64 last_start;
-} Carried;
-
-#define NOTHING_CARRIED ((Carried){ MS_NONE, MS_NONE, G_MININT64 })
-
 typedef struct
 {
   guint32 task; /* MS_NONE if there is none */
@@ -22,83 +10,17 @@ typedef struct
 {
   const MsSchedule *schedule;
   gint64 tolerance;
-  Carried *carried; /* by node; for a task, the best of its kept producers */
-  gint64 *length;   /* by task */
+  guint32 *latest, *longest; /* by task: the best of its kept producers by end, and by length */
+  gint64 *length;            /* by task: of the static path that ends with it */
   CorePredecessor *core_predecessors;
 } Search;
-
-/* Orders ids as their decimal texts, so that 9 follows 10. simpler's reports break ties so, and ties are
- * common. */
-static int
-compare_as_text (guint64 a, guint64 b)
-{
-  unsigned __int128 left = a, right = b;
-
-  for (guint64 i = a, k = b; i >= 10 || k >= 10; i /= 10, k /= 10)
-    {
-      left *= i < 10 ? 10 : 1;
-      right *= k < 10 ? 10 : 1;
-    }
-  return left != right ? MS_COMPARE (left, right) : MS_COMPARE (a, b);
-}
 
 /* Whether task @a, at time @a_end, wins over task @b at @b_end. */
 static gboolean
 is_later (const MsSchedule *schedule, guint32 a, gint64 a_end, guint32 b, gint64 b_end)
 {
-  return a_end != b_end ? a_end > b_end : compare_as_text (schedule->tasks[a].id, schedule->tasks[b].id) > 0;
-}
-
-static void
-merge (const Search *self, Carried *into, Carried other)
-{
-  const MsScheduleTask *tasks = self->schedule->tasks;
-
-  if (into->latest == MS_NONE
-      || is_later (self->schedule, other.latest, tasks[other.latest].end, into->latest,
-                   tasks[into->latest].end))
-    into->latest = other.latest;
-  if (into->longest == MS_NONE || self->length[other.longest] > self->length[into->longest])
-    into->longest = other.longest;
-  into->last_start = MAX (into->last_start, other.last_start);
-}
-
-/* Returns the number of edges kept: those into a task that all their producers happened before. */
-static guint32
-carry (Search *self)
-{
-  const MsSchedule *schedule = self->schedule;
-  guint32 kept = 0;
-
-  for (guint32 i = 0; i < schedule->waits.n_nodes; i++)
-    {
-      guint32 node = schedule->waits.order[i];
-      const MsScheduleTask *task = node < schedule->n_tasks ? &schedule->tasks[node] : NULL;
-      Carried best = NOTHING_CARRIED;
-
-      MS_BUCKET_FOREACH (edge, &schedule->waits.in, node)
-        {
-          guint32 from = schedule->waits.edges[edge].from;
-          Carried other = from < schedule->n_tasks ? (Carried){ from, from, schedule->tasks[from].start }
-                                                   : self->carried[from];
-
-          if (other.latest == MS_NONE)
-            continue;
-          if (task != NULL
-              && (schedule->tasks[other.latest].end - task->start > self->tolerance
-                  || other.last_start >= task->start))
-            continue;
-          merge (self, &best, other);
-          kept += task != NULL;
-        }
-      self->carried[node] = best;
-      if (task != NULL
-          && __builtin_add_overflow (task->end - task->start,
-                                     best.longest != MS_NONE ? self->length[best.longest] : 0,
-                                     &self->length[node]))
-        self->length[node] = G_MAXINT64;
-    }
-  return kept;
+  return a_end != b_end ? a_end > b_end
+                        : ms_compare_as_text (schedule->tasks[a].id, schedule->tasks[b].id) > 0;
 }
 
 static int
@@ -111,15 +33,7 @@ compare_rows (gconstpointer left, gconstpointer right, gpointer data)
   if (a->start != b->start)
     return MS_COMPARE (a->start, b->start);
   return a->end != b->end ? MS_COMPARE (a->end, b->end)
-                          : compare_as_text (schedule->tasks[a->task].id, schedule->tasks[b->task].id);
-}
-
-static void
-sort_rows (const MsSchedule *schedule, guint32 *rows, guint32 count)
-{
-  for (guint32 i = 1; i < count; i++)
-    if (compare_rows (&rows[i - 1], &rows[i], (gpointer) schedule) > 0)
-      g_qsort_with_data (rows, (int) count, sizeof *rows, compare_rows, (gpointer) schedule);
+                          : ms_compare_as_text (schedule->tasks[a->task].id, schedule->tasks[b->task].id);
 }
 
 static void
@@ -135,7 +49,8 @@ find_core_predecessors (Search *self)
     {
       const MsScheduleRow *before = NULL;
 
-      sort_rows (schedule, ms_buckets_get (&by_core, core), ms_buckets_size (&by_core, core));
+      ms_sort_indexes (ms_buckets_get (&by_core, core), ms_buckets_size (&by_core, core), compare_rows,
+                       schedule);
       MS_BUCKET_FOREACH (index, &by_core, core)
         {
           const MsScheduleRow *row = &schedule->rows[index];
@@ -171,7 +86,7 @@ walk_static (const Search *self, guint32 task)
   do
     {
       *ms_array_push (steps, MsPathStep) = (MsPathStep){ .task = task };
-      task = self->carried[task].longest;
+      task = self->longest[task];
     }
   while (task != MS_NONE && self->length[task] > 0);
   return reverse (steps);
@@ -186,7 +101,7 @@ walk_observed (const Search *self, guint32 task)
   while (task != MS_NONE)
     {
       CorePredecessor neighbour = self->core_predecessors[task];
-      guint32 producer = self->carried[task].latest;
+      guint32 producer = self->latest[task];
       MsStallKind kind = producer != MS_NONE ? MS_STALL_DATA : MS_STALL_FRONT;
 
       if (neighbour.task != MS_NONE && tasks[neighbour.task].start < tasks[task].start
@@ -222,14 +137,23 @@ ms_critical_paths_find (const MsSchedule *schedule, gint64 tolerance)
 {
   g_return_val_if_fail (schedule->n_tasks > 0 && schedule->waits.order != NULL, NULL);
 
-  g_autofree Carried *carried = g_new0 (Carried, schedule->waits.n_nodes);
-  g_autofree gint64 *length = g_new0 (gint64, schedule->n_tasks);
-  g_autofree CorePredecessor *core_predecessors = g_new (CorePredecessor, schedule->n_tasks);
-  Search search = { schedule, tolerance, carried, length, core_predecessors };
-  MsCriticalPaths *self = g_new (MsCriticalPaths, 1);
+  g_autofree gint64 *starts = MS_MEASURE (schedule, start), *ends = MS_MEASURE (schedule, end),
+                    *length = MS_MEASURE (schedule, end);
+  g_auto (MsKeptEdges) edges = ms_find_kept_edges (schedule, starts, tolerance);
+
+  for (guint32 task = 0; task < schedule->n_tasks; task++)
+    length[task] -= starts[task];
+
+  g_autofree guint32 *by_end =
+      ms_find_best_producers (schedule, (MsRanking){ ends, MS_TIES_TO_GREATEST_TEXT, edges.kept });
+  g_autofree guint32 *by_length =
+      ms_find_best_producers (schedule, (MsRanking){ .kept = edges.kept, .lengths = length });
+  g_autofree CorePredecessor *core_predecessors = g_new0 (CorePredecessor, schedule->n_tasks);
+  Search search = { schedule, tolerance, by_end, by_length, length, core_predecessors };
+  MsCriticalPaths *self = g_new0 (MsCriticalPaths, 1);
   guint32 last = 0, longest = 0;
 
-  self->kept_edges = carry (&search);
+  self->kept_edges = edges.n_kept;
   find_core_predecessors (&search);
   self->start = G_MAXINT64;
   for (guint32 task = 0; task < schedule->n_tasks; task++)
@@ -249,7 +173,7 @@ ms_critical_paths_find (const MsSchedule *schedule, gint64 tolerance)
 void
 ms_critical_paths_free (MsCriticalPaths *self)
 {
-  for (int kind = 0; kind < MS_N_PATH_KINDS; kind++)
+  for (int kind = MS_PATH_OBSERVED; kind < MS_N_PATH_KINDS; kind++)
     g_array_unref (self->steps[kind]);
   g_free (self);
 }
@@ -280,33 +204,4 @@ MsColor
 ms_stall_get_color (MsStallKind kind)
 {
   return stalls[kind].color;
-}
-
-gboolean
-ms_run_check_schedules (MsRun *run, GError **error)
-{
-  if (run->n_schedules > 0)
-    return TRUE;
-  return ms_fail (error, MS_ERROR_UNSUITABLE, "%s: %s", run->path,
-                  run->why_no_schedules != NULL ? run->why_no_schedules
-                                                : _ ("it has no tasks with times and dependencies"));
-}
-
-const MsSchedule *
-ms_run_get_acyclic_schedule (MsRun *run, guint index, GError **error)
-{
-  const MsSchedule *schedule = ms_run_get_schedule (run, index);
-
-  if (schedule->waits.order != NULL)
-    return schedule;
-  ms_fail (error, MS_ERROR_UNSUITABLE,
-           _ ("%s: its dependencies form a cycle, so the graph cannot be of this run"), run->path);
-  return NULL;
-}
-
-gboolean
-ms_refuse_epoch (const MsRun *run, gint64 epoch, GError **error)
-{
-  return ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: it has no run with the epoch %lld"), run->path,
-                  (long long) epoch);
 }

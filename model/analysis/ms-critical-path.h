@@ -2,10 +2,7 @@
 
 #pragma once
 
-#include "model/core/ms-run.h"
-
-/* Ticks by which a producer's end may follow its consumer's start: two processors stamp them. */
-#define MS_DEFAULT_TOLERANCE 2
+#include "model/analysis/ms-producers.h"
 
 typedef enum
 {
@@ -24,7 +21,8 @@ typedef struct
 
 typedef enum
 {
-  MS_PATH_OBSERVED, /* what actually held things up; its steps tile the makespan */
+  MS_PATH_CHAIN,    /* the observed path refined to rows, with evidence for each cause; see ms-causes.h */
+  MS_PATH_OBSERVED, /* what held things up; its steps tile the makespan */
   MS_PATH_STATIC,   /* the least time that the graph could take on unlimited cores; only its tasks are set */
   MS_N_PATH_KINDS,
 } MsPathKind;
@@ -33,7 +31,7 @@ typedef struct
 {
   gint64 start, makespan, static_length;
   guint32 kept_edges;
-  GArray *steps[MS_N_PATH_KINDS]; /* MsPathStep, in time order */
+  GArray *steps[MS_N_PATH_KINDS]; /* MsPathStep, in time order; none for the chain */
 } MsCriticalPaths;
 
 /* @schedule must have tasks and no cycle. Takes O((rows + edges) log rows). */
@@ -43,14 +41,5 @@ void ms_critical_paths_free (MsCriticalPaths *self);
 const char *ms_stall_get_name (MsStallKind kind);
 const char *ms_stall_get_title (MsStallKind kind);
 MsColor ms_stall_get_color (MsStallKind kind);
-
-/* Fails, saying why, if @run has nothing with which to find paths. */
-gboolean ms_run_check_schedules (MsRun *run, GError **error);
-
-/* Returns schedule @index if it has no cycle. */
-const MsSchedule *ms_run_get_acyclic_schedule (MsRun *run, guint index, GError **error);
-
-/* Fails because no execution in @run has @epoch. */
-gboolean ms_refuse_epoch (const MsRun *run, gint64 epoch, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsCriticalPaths, ms_critical_paths_free)

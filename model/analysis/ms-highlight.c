@@ -59,7 +59,12 @@ ms_highlight_new_for_tasks (MsRun *run, const MsTimeline *timeline, const MsRef 
 
   for (guint32 i = 0; i < count; i++)
     {
-      g_autoptr (GArray) items = ms_run_list_slices (run, tasks[i]);
+      if (i > 0 && ms_ref_equal (tasks[i], tasks[i - 1]))
+        continue;
+
+      g_autoptr (GArray) items = tasks[i].kind == MS_REF_SLICE
+                                     ? g_array_append_val (ms_array_new (guint32), tasks[i].index)
+                                     : ms_run_list_slices (run, tasks[i]);
 
       for (guint k = 0; k < items->len; k++)
         if (ms_timeline_locate (timeline, g_array_index (items, guint32, k), &place))

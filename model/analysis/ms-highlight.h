@@ -16,7 +16,7 @@ typedef struct
 /* The slices of a name or a family, or those of a task. */
 MsHighlight *ms_highlight_new_for_ref (MsRun *run, const MsTimeline *timeline, MsRef ref);
 
-/* The slices of @count tasks. */
+/* The slices of @count tasks; of one that is given by a slice, only that. */
 MsHighlight *
 ms_highlight_new_for_tasks (MsRun *run, const MsTimeline *timeline, const MsRef *tasks, guint32 count);
 

@@ -4,8 +4,10 @@ static const struct
 {
   const char *title, *description;
 } kinds[MS_N_PATH_KINDS] = {
+  [MS_PATH_CHAIN] = { N_ ("Chain of causes"),
+                      N_ ("What set the length of this run, with evidence for each step. Start here") },
   [MS_PATH_OBSERVED] = { N_ ("Observed path"),
-                         N_ ("What held this run up, whether a producer or a busy core") },
+                         N_ ("Much the same by whole tasks, as simpler’s critical_path reports it") },
   [MS_PATH_STATIC] = { N_ ("Static path"),
                        N_ ("The longest chain of dependencies: the least time with unlimited cores") },
 };
@@ -59,11 +61,38 @@ add_path (Builder *self, const MsSchedule *schedule, MsPathKind kind)
     }
 }
 
+/* The time for which ready work queued behind a row is marked under its end. */
+static void
+add_chain (Builder *self, const MsCauses *causes)
+{
+  for (guint i = 0; i < causes->chain->len; i++)
+    {
+      const MsChainLink *link = &g_array_index (causes->chain, MsChainLink, i);
+      const MsScheduleRow *row = &causes->schedule->rows[link->row];
+      const char *name = ms_string_pool_get (self->run->names, causes->schedule->tasks[row->task].name);
+      MsRef bar = ms_ref (MS_REF_SLICE, row->item);
+      gint64 at = link->from;
+
+      for (gsize k = 0; k <= G_N_ELEMENTS (ms_waits_in_order); k++)
+        {
+          MsTimeKind kind = k < G_N_ELEMENTS (ms_waits_in_order) ? ms_waits_in_order[k] : MS_TIME_CORE;
+
+          at = kind == MS_TIME_CORE ? row->end - link->times.ticks[kind] : at;
+          if (link->times.ticks[kind] > 0)
+            add_slice (self, kind == MS_TIME_CORE ? MS_PATH_ROW_QUEUES : MS_PATH_ROW_STALLS, at,
+                       at + link->times.ticks[kind], bar, _ (ms_time_kind_get (kind)->title),
+                       ms_time_kind_get (kind)->color);
+          at += link->times.ticks[kind];
+        }
+      add_slice (self, MS_PATH_ROW_TASKS, row->start, row->end, bar, name, ms_color_for_name (name));
+    }
+}
+
 /* A task shows only what it adds to the path. */
 static void
 remove_overlaps (MsSlice *slices, guint32 count)
 {
-  gint64 frontier[2] = { 0, 0 };
+  gint64 frontier[MS_PATH_ROW_QUEUES + 1] = { 0 };
 
   ms_slices_sort (slices, count);
   for (MsSlice *slice = slices; slice < slices + count; slice++)
@@ -79,7 +108,8 @@ build (MsRun *run, guint kind, MsJob *job, GError **error)
   if (!ms_run_check_schedules (run, error))
     return NULL;
   for (guint i = 0; i < run->n_schedules; i++)
-    if (!ms_job_check (job, error) || ms_run_get_acyclic_schedule (run, i, error) == NULL)
+    if (!ms_job_check (job, error) || ms_run_get_acyclic_schedule (run, i, error) == NULL
+        || (kind == MS_PATH_CHAIN && ms_run_get_causes (run, i, error) == NULL))
       return NULL;
 
   const MsTimeline *timeline = ms_run_get_timeline (run, job, error);
@@ -94,7 +124,10 @@ build (MsRun *run, guint kind, MsJob *job, GError **error)
   guint32 count;
 
   for (guint i = 0; i < run->n_schedules; i++)
-    add_path (&builder, ms_run_get_schedule (run, i), kind);
+    if (kind == MS_PATH_CHAIN)
+      add_chain (&builder, ms_run_get_causes (run, i, NULL));
+    else
+      add_path (&builder, ms_run_get_schedule (run, i), kind);
   remove_overlaps ((MsSlice *) slices->data, slices->len);
 
   self->title = ms_path_get_title (kind);
@@ -128,16 +161,4 @@ ms_run_get_path_lane (MsRun *run, MsPathKind kind, MsJob *job, GError **error)
   static const MsDerivation derivation = { build, free_path_lane };
 
   return ms_run_derive (run, &derivation, kind, job, error);
-}
-
-gint64
-ms_path_lane_find_wait (const MsPathLane *self, MsRef task, gint64 fallback)
-{
-  const MsLane *lane = ms_timeline_get_lane (self->timeline, 0);
-  const MsSliceRow *stalls = lane->n_rows > MS_PATH_ROW_STALLS ? &lane->rows[MS_PATH_ROW_STALLS] : NULL;
-
-  for (guint32 i = 0; stalls != NULL && i < stalls->len; i++)
-    if (ms_ref_equal (self->tasks[stalls->item[i]], task))
-      return MIN (stalls->start[i], fallback);
-  return fallback;
 }

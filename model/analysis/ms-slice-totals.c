@@ -90,53 +90,40 @@ ms_total_range (const MsTimeline *timeline,
   return table;
 }
 
-typedef struct
-{
-  Total total;
-  gint64 shortest;
-  MsKeyed longest[N_LONGEST + 1]; /* inverted durations and items, in order */
-  guint n_longest;
-} Tally;
-
+/* Appends the duration and item of each slice with one of @names. */
 static void
-tally_lane (Tally *tally, const MsLane *lane, const guint8 *names)
+list_durations (const MsLane *lane, const guint8 *names, GArray *durations)
 {
   for (guint32 i = 0; i < lane->n_slices; i++)
-    {
-      gint64 ticks = lane->rows->end[i] - lane->rows->start[i];
-
-      if (!names[lane->rows->name[i]])
-        continue;
-      add (&tally->total, ticks);
-      tally->shortest = MIN (tally->shortest, ticks);
-      if (tally->n_longest == N_LONGEST && ~(guint64) ticks >= tally->longest[N_LONGEST - 1].key)
-        continue;
-      tally->longest[tally->n_longest] = (MsKeyed){ ~(guint64) ticks, lane->rows->item[i] };
-      ms_sort_keyed (tally->longest, tally->n_longest + 1);
-      tally->n_longest = MIN (tally->n_longest + 1, N_LONGEST);
-    }
+    if (names[lane->rows->name[i]])
+      *ms_array_push (durations, MsKeyed) =
+          (MsKeyed){ (guint64) (lane->rows->end[i] - lane->rows->start[i]), lane->rows->item[i] };
 }
 
 static void
-add_tally (MsRun *run, const MsTimeline *timeline, const Tally *tally, MsReport *report)
+add_durations (MsRun *run, const MsTimeline *timeline, MsKeyed *durations, guint32 count, MsReport *report)
 {
   g_autoptr (GString) label = g_string_new (NULL);
   MsUnit unit = get_unit (timeline);
+  double total = 0;
 
+  ms_sort_keyed (durations, count);
+  for (guint32 i = 0; i < count; i++)
+    total += (double) durations[i].key;
   ms_report_add_heading (report, _ ("Its bars"));
-  ms_report_add_count (report, NULL, _ ("Count"), tally->total.count);
-  ms_report_add (report, NULL, _ ("Total"), unit, to_value (timeline, tally->total.total));
-  ms_report_add (report, NULL, _ ("Mean"), unit,
-                 to_value (timeline, tally->total.total / (double) tally->total.count));
-  ms_report_add (report, NULL, _ ("Shortest"), unit, to_value (timeline, (double) tally->shortest));
+  if (count > 1)
+    ms_report_add_plot (report, ms_plot_new_histogram (durations, count, &timeline->clock));
+  ms_report_add_count (report, NULL, _ ("Count"), count);
+  ms_report_add (report, NULL, _ ("Total"), unit, to_value (timeline, total));
+  ms_report_add (report, NULL, _ ("Mean"), unit, to_value (timeline, total / count));
   ms_report_add_heading (report, _ ("Longest"));
-  for (guint i = 0; i < tally->n_longest; i++)
+  for (guint32 i = count; i-- > count - MIN (count, N_LONGEST);)
     {
-      MsRef slice = ms_ref (MS_REF_SLICE, tally->longest[i].index);
+      MsRef slice = ms_ref (MS_REF_SLICE, durations[i].index);
 
       ms_run_append_label (run, slice, g_string_truncate (label, 0));
-      ms_report_add (report, NULL, label->str, unit, to_value (timeline, (double) ~tally->longest[i].key))
-          ->ref = slice;
+      ms_report_add (report, NULL, label->str, unit, to_value (timeline, (double) durations[i].key))->ref =
+          slice;
     }
 }
 
@@ -146,7 +133,7 @@ ms_describe_name (MsRun *run, MsRef name, MsJob *job, GError **error)
   const MsTimeline *timeline = run->shapes & MS_SHAPE_TIMELINE ? ms_run_get_timeline (run, job, error) : NULL;
   g_autofree guint8 *names = ms_run_flag_names (run, name);
   g_autoptr (GString) label = g_string_new (NULL);
-  Tally tallies[2] = { { .shortest = G_MAXINT64 }, { .shortest = G_MAXINT64 } };
+  g_autoptr (GArray) durations = ms_array_new (MsKeyed);
 
   if (timeline == NULL && (run->shapes & MS_SHAPE_TIMELINE))
     return NULL;
@@ -155,17 +142,16 @@ ms_describe_name (MsRun *run, MsRef name, MsJob *job, GError **error)
   MsReport *report = ms_report_new (label->str);
 
   /* Other groups may show the workers' slices again, from another side. */
-  for (guint32 i = 0; timeline != NULL && i < timeline->lanes->len; i++)
-    {
-      const MsLane *lane = ms_timeline_get_lane (timeline, i);
-
-      tally_lane (&tallies[!(ms_timeline_get_group (timeline, lane->group)->flags & MS_GROUP_WORKERS)], lane,
-                  names);
-    }
+  for (int any = 0; any < 2 && durations->len == 0; any++)
+    for (guint32 i = 0; timeline != NULL && i < timeline->lanes->len; i++)
+      if (any
+          || (ms_timeline_get_group (timeline, ms_timeline_get_lane (timeline, i)->group)->flags
+              & MS_GROUP_WORKERS))
+        list_durations (ms_timeline_get_lane (timeline, i), names, durations);
   ms_report_set_subtitle (report, "%s",
                           name.kind == MS_REF_FAMILY ? _ ("Everything in this family")
                                                      : _ ("Everything of this name"));
-  if (tallies[0].total.count + tallies[1].total.count > 0)
-    add_tally (run, timeline, &tallies[tallies[0].total.count == 0], report);
+  if (timeline != NULL && durations->len > 0)
+    add_durations (run, timeline, (MsKeyed *) durations->data, durations->len, report);
   return report;
 }

@@ -1,6 +1,6 @@
 #include "model/analysis/ms-task-stats.h"
 
-#include "model/analysis/ms-critical-path.h"
+#include "model/analysis/ms-producers.h"
 #include "model/formats/simpler/ms-simpler.h"
 
 typedef struct
@@ -132,11 +132,8 @@ ms_task_stats_report (MsRun *run, gint64 epoch, GError **error)
       extent.end = MAX (extent.end, row->end);
       extent.finish = MAX (extent.finish, row->finish);
     }
-  if (epoch >= 0 && all.exec.count == 0)
-    {
-      ms_refuse_epoch (run, epoch, error);
-      return NULL;
-    }
+  if (epoch >= 0 && !ms_run_find_schedule (run, epoch, &(guint){ 0 }, error))
+    return NULL;
 
   MsReport *report = ms_report_new (_ ("Task statistics"));
 

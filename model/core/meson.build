@@ -8,6 +8,7 @@ model_sources += files(
   'ms-digraph.c',
   'ms-flame-layout.c',
   'ms-graph.c',
+  'ms-grid.c',
   'ms-id-map.c',
   'ms-job.c',
   'ms-matcher.c',

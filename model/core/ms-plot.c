@@ -40,3 +40,28 @@ ms_plot_add_mark (MsPlot *self, double x, const char *format, ...)
   g_vsnprintf (mark->label, sizeof mark->label, format, args);
   va_end (args);
 }
+
+#define MAX_BINS 32
+
+MsPlot *
+ms_plot_new_histogram (const MsKeyed *sorted, guint32 count, const MsClock *clock)
+{
+  MsPlot *self = ms_plot_new (_ ("duration"), clock->rate > 0 ? MS_UNIT_US : MS_UNIT_NUMBER, MS_UNIT_NUMBER);
+  guint64 least = count > 0 ? sorted[0].key : 0, range = count > 0 ? sorted[count - 1].key - least + 1 : 0,
+          width = range / MAX_BINS + 1;
+  double scale = clock->rate > 0 ? ms_clock_to_us (clock, 1) : 1;
+
+  for (guint64 from = least; from < least + range; from += width)
+    *ms_array_push (self->bins, MsPlotBin) =
+        (MsPlotBin){ (double) from * scale, (double) (from + width) * scale };
+  for (guint32 i = 0; i < count; i++)
+    {
+      MsPlotBin *bin = &g_array_index (self->bins, MsPlotBin, (sorted[i].key - least) / width);
+
+      bin->value++;
+      bin->ref = ms_ref (MS_REF_SLICE, sorted[i].index);
+    }
+  if (count > 0)
+    ms_plot_add_mark (self, (double) sorted[ms_percentile_index (count, 50)].key * scale, "%s", _ ("median"));
+  return self;
+}

@@ -6,6 +6,8 @@ clear_item (gpointer data)
   MsItem *item = data;
 
   g_free (item->title);
+  g_free (item->detail);
+  g_clear_pointer (&item->grid, ms_grid_unref);
   if (ms_value_has_text (item->value))
     g_free ((char *) item->value.text);
   g_clear_pointer (&item->table, ms_table_unref);
@@ -100,7 +102,7 @@ ms_report_add_count (MsReport *self, const char *key, const char *title, gint64 
   ms_report_add (self, key, title, MS_UNIT_NUMBER, ms_int (count));
 }
 
-void
+MsItem *
 ms_report_add_part (MsReport *self,
                     const char *key,
                     const char *title,
@@ -112,6 +114,44 @@ ms_report_add_part (MsReport *self,
 
   item->kind = MS_ITEM_PART;
   item->color = color;
+  return item;
+}
+
+void
+ms_report_add_gauge (MsReport *self,
+                     const char *key,
+                     const char *title,
+                     MsUnit unit,
+                     MsValue value,
+                     double percent,
+                     MsColor color)
+{
+  MsItem *item = ms_report_add_part (self, key, title, unit, value, color);
+
+  item->kind = MS_ITEM_GAUGE;
+  item->percent = percent;
+}
+
+void
+ms_report_add_finding (MsReport *self,
+                       const char *title,
+                       const char *detail,
+                       MsUnit unit,
+                       MsValue value,
+                       MsColor color,
+                       MsRef ref)
+{
+  MsItem *item = ms_report_add_part (self, NULL, title, unit, value, color);
+
+  item->kind = MS_ITEM_FINDING;
+  item->detail = g_strdup (detail);
+  item->ref = ref;
+}
+
+void
+ms_report_add_grid (MsReport *self, MsGrid *grid)
+{
+  add_item (self, MS_ITEM_GRID, NULL, NULL)->grid = grid;
 }
 
 MsTable *
@@ -159,17 +199,18 @@ MsTable *
 ms_report_get_main_table (const MsReport *self)
 {
   for (guint i = 0; i < self->items->len; i++)
-    if (ms_report_get_item (self, i)->kind == MS_ITEM_TABLE)
+    if (ms_report_get_item (self, i)->kind == MS_ITEM_TABLE
+        && (self->main_table == NULL || g_strcmp0 (ms_report_get_item (self, i)->key, self->main_table) == 0))
       return ms_report_get_item (self, i)->table;
   return self->sections->len > 0 ? ms_report_get_main_table (self->sections->pdata[self->sections->len - 1])
                                  : NULL;
 }
 
 void
-ms_report_lead_with (MsReport *self, MsReport *other)
+ms_report_move_items (MsReport *self, guint position, MsReport *other)
 {
   gsize count;
   g_autofree MsItem *items = g_array_steal (other->items, &count);
 
-  g_array_prepend_vals (self->items, items, (guint) count);
+  g_array_insert_vals (self->items, position, items, (guint) count);
 }

@@ -91,7 +91,7 @@ struct MsRun
   MsShapes first_shape; /* the one that the user asked for by the file that they opened; 0 for any */
   GStrv parts;          /* the names of the files or profiles whose stacks can be told apart; may be NULL */
   guint n_schedules;
-  char *why_no_schedules; /* may be NULL */
+  char *why_no_dependencies; /* NULL if its schedules have them */
   gpointer records;
 
   /*< private >*/

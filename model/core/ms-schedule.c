@@ -7,12 +7,13 @@ ms_schedule_free (MsSchedule *self)
 {
   g_free (self->tasks);
   g_free (self->rows);
+  g_free (self->core_ids);
   ms_digraph_clear (&self->waits);
   g_free (self);
 }
 
 GArray *
-ms_schedule_list_neighbours (const MsSchedule *self, guint32 node, MsDirection direction)
+ms_schedule_list_neighbours (const MsSchedule *self, guint32 node, MsDirection direction, const guint8 *kept)
 {
   GArray *tasks = ms_array_new (guint32);
   g_autoptr (GArray) pending = ms_array_new (guint32);
@@ -26,7 +27,7 @@ ms_schedule_list_neighbours (const MsSchedule *self, guint32 node, MsDirection d
       {
         guint32 other = ms_digraph_follow (&self->waits, edge, direction), n_seen = seen.len;
 
-        if (ms_id_map_number (&seen, other) == n_seen)
+        if ((i > 0 || kept == NULL || kept[edge]) && ms_id_map_number (&seen, other) == n_seen)
           g_array_append_val (other < self->n_tasks ? tasks : pending, other);
       }
   return tasks;

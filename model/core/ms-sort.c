@@ -66,6 +66,17 @@ ms_sort_keyed (MsKeyed *items, gsize count)
     memcpy (items, from, count * sizeof *items);
 }
 
+void
+ms_sort_indexes (guint32 *indexes, guint32 count, GCompareDataFunc compare, gconstpointer data)
+{
+  for (guint32 i = 1; i < count; i++)
+    if (compare (&indexes[i - 1], &indexes[i], (gpointer) data) > 0)
+      {
+        g_qsort_with_data (indexes, (int) count, sizeof *indexes, compare, (gpointer) data);
+        return;
+      }
+}
+
 static inline guint32
 key_at (gconstpointer keys, gsize stride, guint32 index)
 {

@@ -13,6 +13,9 @@ typedef struct __attribute__ ((packed, aligned (4)))
 /* Sorts by ascending key. It is stable, so several keys are sorted by the least significant first. */
 void ms_sort_keyed (MsKeyed *items, gsize count);
 
+/* A stable sort by comparison, which is quickest where the indexes are in order already. */
+void ms_sort_indexes (guint32 *indexes, guint32 count, GCompareDataFunc compare, gconstpointer data);
+
 /* Keys that order as their signed or real values do. */
 static inline guint64
 ms_signed_key (gint64 value)

@@ -216,6 +216,7 @@ ms_report_write_csv (const MsReport *report, const char *key, MsOutput *out, GEr
   const MsReport *const *owners =
       report->sections->len > 0 ? (const MsReport *const *) report->sections->pdata : &report;
 
+  key = key != NULL ? key : owners[0]->main_table;
   if (key != NULL && strcmp (key, MS_SUMMARY_TABLE) != 0 && find_table (owners[0], key) == NULL)
     return refuse_table (owners[0], key, error);
   for (guint i = 0; i < MAX (report->sections->len, 1); i++)

@@ -123,7 +123,8 @@ append_field_value (GString *out, const MsReport *report, guint index)
 {
   const MsItem *item = ms_report_get_item (report, index);
 
-  ms_value_append_with_unit (out, item->value, item->unit);
+  if (item->kind != MS_ITEM_FINDING || item->value.type != MS_VALUE_NULL)
+    ms_value_append_with_unit (out, item->value, item->unit);
   if (item->kind == MS_ITEM_PART)
     g_string_append_printf (out, " (%.1f %%)",
                             ms_percent (ms_value_to_real (item->value), ms_report_get_whole (report, index)));
@@ -163,6 +164,11 @@ write_field (const MsReport *report, guint index, gboolean markdown, gsize width
       g_string_append (out, value->str);
     }
   end_line (out);
+  if (ms_report_get_item (report, index)->detail == NULL)
+    return;
+  (markdown ? ms_append_markdown : ms_append_printable) (g_string_append (out, markdown ? "  - " : "      "),
+                                                         ms_report_get_item (report, index)->detail);
+  end_line (out);
 }
 
 static void
@@ -192,11 +198,14 @@ write_report (const MsReport *report, gboolean markdown, guint depth, gboolean *
         g_string_append_c (out->text, '\n');
       if (ms_item_has_value (item))
         write_field (report, i, markdown, width, out->text);
+      else if (item->kind == MS_ITEM_PARAGRAPH && in_list && !markdown)
+        g_string_append_printf (out->text, "  %s\n", item->title);
       else
         write_block (out, first, markdown, item->kind == MS_ITEM_PARAGRAPH ? 0 : 3, item->title);
       if (item->kind == MS_ITEM_TABLE)
         (markdown ? write_markdown_table : write_text_table) (item->table, out);
-      in_list = ms_item_has_value (item) || item->kind == MS_ITEM_HEADING;
+      in_list = ms_item_has_value (item) || item->kind == MS_ITEM_HEADING
+                || (item->kind == MS_ITEM_PARAGRAPH && in_list && !markdown);
     }
   for (guint i = 0; i < report->sections->len; i++)
     write_report (report->sections->pdata[i], markdown, depth + 1, first, out);

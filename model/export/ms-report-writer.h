@@ -24,9 +24,9 @@ void ms_report_write_text (const MsReport *report, MsOutput *out);
 void ms_report_write_json (const MsReport *report, MsOutput *out);
 void ms_report_write_markdown (const MsReport *report, MsOutput *out);
 
-/* CSV holds one table: that of @key, or for NULL the first. Its rows from all sections are joined, each led
- * by the fields that identify its section. Fails with MS_ERROR_USAGE, having written nothing, if there is no
- * such table. */
+/* CSV holds one table: that of @key, or for NULL the main one. Its rows from all sections are joined, each
+ * led by the fields that identify its section. Fails with MS_ERROR_USAGE, having written nothing, if there is
+ * no such table. */
 gboolean ms_report_write_csv (const MsReport *report, const char *key, MsOutput *out, GError **error);
 
 /* Writes one table alone. */

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from stacks import NOUNS, VERBS, make_names
+from bench.stacks import NOUNS, VERBS, make_names
 
 Args = dict[str, int | float | str]
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/ms-explain.h"
 #include "widgets/paint/ms-timeline-scene.h"
 
 /* Paints the whole picture, in time that follows its pixels and not the timeline's slices. */
@@ -19,6 +20,8 @@ typedef struct
   GArray *arrows;   /* MsArrow */
   GArray *markers;  /* ticks, as doubles */
   MsRangeMark range;
+  gboolean has_wait;
+  MsWaitMark wait; /* of the selected task */
   guint32 hovered; /* an item, or MS_NONE */
 } MsTimelineMarks;
 

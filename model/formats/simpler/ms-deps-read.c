@@ -245,6 +245,7 @@ read_task (Reader *self)
         break;
       case TASK_BLOCKS:
         blocks = read_int32 (self, 1);
+        node.has_blocks = TRUE;
         break;
       case TASK_EARLY:
         self->draft.deps->knows_early_dispatch |= ms_json_read_boolean (self->json, &early);

@@ -32,7 +32,7 @@ typedef struct
   guint32 position;           /* in tasks[], which is in submission order; MS_NONE if not listed */
   guint32 first_arg, n_args;
   guint8 kind; /* MsNodeKind */
-  guint8 early_dispatch, manual_scope;
+  guint8 early_dispatch, manual_scope, has_blocks;
 } MsDepsNode;
 
 /* A field of a view that is there but is not made of integers. MS_NONE stands for one that is absent. */

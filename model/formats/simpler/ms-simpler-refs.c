@@ -83,8 +83,8 @@ ms_simpler_list_neighbours (MsRun *run, guint32 task, MsDirection direction)
     return ms_array_new (guint32);
 
   guint32 first = self->runs[self->tasks[task].run].first_task;
-  GArray *tasks =
-      ms_schedule_list_neighbours (ms_run_get_schedule (run, self->tasks[task].run), task - first, direction);
+  GArray *tasks = ms_schedule_list_neighbours (ms_run_get_schedule (run, self->tasks[task].run), task - first,
+                                               direction, NULL);
   g_autofree MsKeyed *order = g_new (MsKeyed, tasks->len + 1);
 
   for (guint i = 0; i < tasks->len; i++)

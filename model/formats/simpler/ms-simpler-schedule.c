@@ -16,18 +16,70 @@ add_tasks_and_rows (const MsSimpler *self, guint32 run, MsSchedule *schedule)
       const MsTask *task = &self->tasks[first + i];
 
       schedule->tasks[i] =
-          (MsScheduleTask){ task->id, task->start, task->end, task->name, ms_ref (MS_REF_TASK, first + i) };
+          (MsScheduleTask){ task->id,     task->start,  task->end,  MS_MAX_TICK,
+                            -MS_MAX_TICK, MS_NO_SUBMIT, task->name, ms_ref (MS_REF_TASK, first + i) };
     }
   schedule->rows = g_new (MsScheduleRow, ms_buckets_size (&capture->rows_by_run, run));
+  schedule->core_ids = g_new (gint64, MIN (capture->n_cores, ms_buckets_size (&capture->rows_by_run, run)));
+  schedule->is_timed = TRUE;
   MS_BUCKET_FOREACH (index, &capture->rows_by_run, run)
     {
       const MsRow *row = &capture->rows[index];
+      guint32 core = ms_id_map_number (&cores, row->core);
+      MsScheduleTask *task = &schedule->tasks[self->row_links[index].task - first];
 
-      schedule->rows[schedule->n_rows++] =
-          (MsScheduleRow){ row->start, row->end, self->row_links[index].task - first,
-                           ms_id_map_number (&cores, row->core) };
+      schedule->rows[schedule->n_rows++] = (MsScheduleRow){ row->start,
+                                                            row->end,
+                                                            self->row_links[index].task - first,
+                                                            core,
+                                                            row->dispatch,
+                                                            row->finish,
+                                                            row->receive,
+                                                            ms_simpler_get_item (self, MS_BAR_WORKER, index),
+                                                            row->engine,
+                                                            row->timed };
+      schedule->is_timed &= row->timed;
+      task->dispatch = row->timed ? MIN (task->dispatch, row->dispatch) : task->dispatch;
+      task->finish = row->timed ? MAX (task->finish, row->finish) : task->finish;
+      if (core < schedule->n_cores)
+        continue;
+
+      gint64 id = schedule->core_ids[schedule->n_cores++] = capture->cores[row->core].id;
+
+      schedule->engines[row->engine].has_rows = TRUE;
+      schedule->engines[row->engine].n_cores +=
+          id >= capture->core_engines->len
+          || g_array_index (capture->core_engines, guint8, id) != row->engine;
     }
-  schedule->n_cores = cores.len;
+}
+
+static void
+add_engines (const MsCapture *capture, MsSchedule *schedule)
+{
+  schedule->n_engines = MS_N_ENGINES;
+  for (MsEngine engine = 0; engine < MS_N_ENGINES; engine++)
+    schedule->engines[engine].name = ms_engine_get_name (engine);
+  for (guint i = 0; i < capture->core_engines->len; i++)
+    schedule->engines[g_array_index (capture->core_engines, guint8, i)].n_cores++;
+}
+
+/* The host's records are on another clock, and do not count. */
+static void
+add_submits (const MsSimpler *self, guint32 run, MsSchedule *schedule)
+{
+  for (const MsTrack *track = self->capture->tracks;
+       self->capture->n_tracks > 0 && track < self->capture->tracks + self->capture->n_tracks; track++)
+    for (guint32 i = track->first; track->kind == MS_TRACK_ORCHESTRATOR && i < track->first + track->count;
+         i++)
+      {
+        const MsPhase *phase = &self->capture->phases[i];
+        guint32 task = phase->run == run && (phase->flags & MS_PHASE_HAS_TASK)
+                           ? ms_simpler_find_task (self, run, phase->task_id)
+                           : MS_NONE;
+
+        if (task != MS_NONE && (task -= self->runs[run].first_task) < schedule->n_tasks)
+          schedule->tasks[task].submit = MAX (schedule->tasks[task].submit, phase->end);
+      }
 }
 
 static void
@@ -77,6 +129,11 @@ ms_simpler_build_schedule (MsRun *run, guint index)
   schedule->clock = self->capture->clock;
   schedule->epoch = self->capture->epochs[index];
   add_tasks_and_rows (self, index, schedule);
-  add_waits (self, index, schedule);
+  add_engines (self->capture, schedule);
+  add_submits (self, index, schedule);
+  if (self->deps != NULL)
+    add_waits (self, index, schedule);
+  else
+    ms_digraph_init (&schedule->waits, schedule->n_tasks, NULL, 0);
   return schedule;
 }

@@ -186,7 +186,7 @@ load_parts (MsRun *run, Loading *loading, GError **error)
                  i == PART_DEPS ? _ ("The graph is not used. %s") : _ ("The capture is not used. %s"),
                  failure->message);
       if (i == PART_DEPS && failure != NULL)
-        run->why_no_schedules = g_strdup_printf (_ ("its deps.json cannot be used. %s"), failure->message);
+        run->why_no_dependencies = g_strdup_printf (_ ("its deps.json cannot be used. %s"), failure->message);
       if (loading->parts[i].path != NULL)
         g_ptr_array_add (run->inputs, loading->parts[i].path);
     }
@@ -274,12 +274,12 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   run->shapes = (self->capture != NULL ? MS_SHAPE_TIMELINE | MS_SHAPE_CALL_TREE : 0)
                 | (self->deps != NULL ? MS_SHAPE_GRAPH : 0);
   run->first_shape = is_capture ? 0 : MS_SHAPE_GRAPH;
-  run->n_schedules = self->capture != NULL && self->deps != NULL ? self->capture->n_runs : 0;
-  if (self->capture != NULL && run->n_schedules == 0 && run->why_no_schedules == NULL)
-    run->why_no_schedules =
-        g_strdup (self->capture->n_rows == 0 ? _ ("the capture has no tasks")
-                                             : _ ("there is no deps.json beside it; record one with "
-                                                  "--enable-dep-gen, or name one with --deps-json"));
+  run->n_schedules = self->capture != NULL ? self->capture->n_runs : 0;
+  if (self->deps != NULL)
+    g_clear_pointer (&run->why_no_dependencies, g_free);
+  else if (run->why_no_dependencies == NULL)
+    run->why_no_dependencies = g_strdup (_ (
+        "there is no deps.json beside it; record one with --enable-dep-gen, or name one with --deps-json"));
   run->summary = summarise (self);
   return TRUE;
 }

@@ -1,0 +1,32 @@
+/* A two-dimensional field of means, for a heat map. */
+
+#pragma once
+
+#include "model/core/ms-table.h"
+
+typedef struct
+{
+  double sum, greatest;
+  guint32 count;
+  MsRef ref; /* of the greatest */
+} MsGridCell;
+
+typedef struct
+{
+  guint32 n_rows, n_columns;
+  MsUnit unit;
+  GStrv row_titles, column_titles; /* the builder fills them */
+  MsGridCell *cells;
+} MsGrid;
+
+MsGrid *ms_grid_new (guint32 n_rows, guint32 n_columns, MsUnit unit);
+MsGrid *ms_grid_ref (MsGrid *self);
+void ms_grid_unref (MsGrid *self);
+
+static inline MsGridCell *
+ms_grid_get (const MsGrid *self, guint32 row, guint32 column)
+{
+  return &self->cells[(gsize) row * self->n_columns + column];
+}
+
+void ms_grid_add (MsGrid *self, guint32 row, guint32 column, double value, MsRef ref);
