@@ -1,6 +1,7 @@
 #include "widgets/ms-plot-view.h"
 
 #include "widgets/ms-report-cards.h"
+#include "widgets/paint/ms-grid-painter.h"
 #include "widgets/paint/ms-plot-painter.h"
 
 #define HEIGHT 116
@@ -9,7 +10,8 @@ struct _MsPlotView
 {
   GtkWidget parent_instance;
 
-  MsPlot *plot;
+  MsPlot *plot; /* one of these two */
+  MsGrid *grid;
   MsFonts *fonts;
 };
 
@@ -28,59 +30,82 @@ ms_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     self->fonts = ms_widget_new_fonts (widget);
   ms_pen_begin (&pen, cr, ms_get_current_theme (), self->fonts, width, height,
                 gtk_widget_get_scale_factor (widget));
-  ms_plot_paint (self->plot, &pen);
+  if (self->plot != NULL)
+    ms_plot_paint (self->plot, &pen);
+  else
+    ms_grid_paint (self->grid, &pen);
   ms_pen_end (&pen);
   cairo_destroy (cr);
 }
 
-static const MsPlotBin *
-pick (MsPlotView *self, double x)
+/* Returns what a point leads to, and appends to @text what it stands for. */
+static MsRef
+pick (MsPlotView *self, double x, double y, GString *text)
 {
-  return ms_plot_pick (self->plot, x, gtk_widget_get_width (GTK_WIDGET (self)));
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  const MsPlotBin *bin = self->plot != NULL ? ms_plot_pick (self->plot, x, width) : NULL;
+  guint32 row, column;
+
+  if (self->grid != NULL && ms_grid_pick (self->grid, x, y, width, &row, &column))
+    {
+      const MsGridCell *cell = ms_grid_get (self->grid, row, column);
+
+      g_string_append_printf (text, "%s · %s: %u × ", self->grid->row_titles[row],
+                              self->grid->column_titles[column], cell->count);
+      ms_value_append_with_unit (text, ms_real (cell->sum / cell->count), self->grid->unit);
+      return cell->ref;
+    }
+  if (bin == NULL)
+    return MS_NO_REF;
+  ms_value_append (text, ms_real (bin->from), self->plot->x_unit);
+  if (!self->plot->is_continuous)
+    ms_value_append_with_unit (g_string_append (text, " – "), ms_real (bin->until), self->plot->x_unit);
+  ms_value_append_with_unit (g_string_append (text, ": "), ms_real (bin->value), self->plot->y_unit);
+  return bin->ref;
 }
 
 static gboolean
 ms_plot_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  MsPlotView *self = MS_PLOT_VIEW (widget);
-  const MsPlotBin *bin = pick (self, x);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (bin == NULL)
-    return FALSE;
-  ms_value_append (text, ms_real (bin->from), self->plot->x_unit);
-  if (!self->plot->is_continuous)
-    ms_value_append_with_unit (g_string_append (text, " – "), ms_real (bin->until), self->plot->x_unit);
-  ms_value_append_with_unit (g_string_append (text, ": "), ms_real (bin->value), self->plot->y_unit);
+  gtk_widget_set_cursor_from_name (
+      widget, pick (MS_PLOT_VIEW (widget), x, y, text).kind != MS_REF_NONE ? "pointer" : NULL);
   gtk_tooltip_set_text (tooltip, text->str);
-  gtk_widget_set_cursor_from_name (widget, bin->ref.kind != MS_REF_NONE ? "pointer" : NULL);
-  return TRUE;
+  return text->len > 0;
 }
 
 static void
 on_released (MsPlotView *self, int n_clicks, double x, double y)
 {
-  const MsPlotBin *bin = pick (self, x);
+  g_autoptr (GString) text = g_string_new (NULL);
+  MsRef ref = pick (self, x, y, text);
 
-  if (bin != NULL && bin->ref.kind != MS_REF_NONE)
-    gtk_widget_activate_action (GTK_WIDGET (self), MS_SHOW_ACTION, "(uu)", bin->ref.kind, bin->ref.index);
+  if (ref.kind != MS_REF_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), MS_SHOW_ACTION, "(uu)", ref.kind, ref.index);
 }
 
 GtkWidget *
-ms_plot_view_new (MsPlot *plot)
+ms_plot_view_new (const MsItem *item)
 {
-  MsPlotView *self = g_object_new (MS_TYPE_PLOT_VIEW, "height-request", HEIGHT, "has-tooltip", TRUE,
-                                   "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  MsPlotView *self = g_object_new (MS_TYPE_PLOT_VIEW, "height-request",
+                                   item->plot != NULL ? HEIGHT : ms_grid_get_height (item->grid),
+                                   "has-tooltip", TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
 
-  self->plot = ms_plot_ref (plot);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, plot->x_title, -1);
+  if (item->plot != NULL)
+    self->plot = ms_plot_ref (item->plot);
+  else
+    self->grid = ms_grid_ref (item->grid);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  item->plot != NULL ? item->plot->x_title : _ ("Heat map"), -1);
   return GTK_WIDGET (self);
 }
 
 static void
 ms_plot_view_finalize (GObject *object)
 {
-  ms_plot_unref (MS_PLOT_VIEW (object)->plot);
+  g_clear_pointer (&MS_PLOT_VIEW (object)->plot, ms_plot_unref);
+  g_clear_pointer (&MS_PLOT_VIEW (object)->grid, ms_grid_unref);
   g_clear_pointer (&MS_PLOT_VIEW (object)->fonts, ms_fonts_free);
   G_OBJECT_CLASS (ms_plot_view_parent_class)->finalize (object);
 }

@@ -65,6 +65,7 @@ draw_tiles (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
   MsPen pen;
 
   ms_pen_begin (&pen, cr, ms_theme_get (FALSE), NULL, width, height, 1);
+  ms_pen_tint (&pen, (MsRect){ 0, 0, width, height }, pen.theme->dim_text, 0.18);
   for (guint i = 0; i < tiles->len; i++)
     {
       const Tile *tile = &g_array_index (tiles, Tile, i);
@@ -99,13 +100,13 @@ new_bar_of_parts (const MsReport *report, guint first)
     *ms_array_push (tiles, Tile) =
         (Tile){ ms_percent (ms_value_to_real (ms_report_get_item (report, i)->value), whole) / 100,
                 ms_report_get_item (report, i)->color };
-  return new_tiled_bar (tiles, 0, 12);
+  return new_tiled_bar (tiles, 0, 16);
 }
 
 static GtkWidget *
-new_swatch (MsColor color)
+new_gauge (double share, MsColor color, int width, int height)
 {
-  return new_tiled_bar (g_array_append_vals (ms_array_new (Tile), &(Tile){ 1, color }, 1), 10, 10);
+  return new_tiled_bar (g_array_append_vals (ms_array_new (Tile), &(Tile){ share, color }, 1), width, height);
 }
 
 /* The link is on the value if that is text, and else on the title. */
@@ -185,11 +186,19 @@ add_field (GtkBox *card, const MsReport *report, guint index)
   const MsItem *item = ms_report_get_item (report, index);
   GtkWidget *line = new_line (item->title, item->value, item->unit, item->ref);
 
-  if (item->kind == MS_ITEM_PART)
+  if (item->kind == MS_ITEM_PART && (index == 0 || item[-1].kind != MS_ITEM_PART))
+    gtk_box_append (card, new_bar_of_parts (report, index));
+  if (item->kind == MS_ITEM_PART || item->kind == MS_ITEM_FINDING)
+    gtk_box_prepend (GTK_BOX (line), new_gauge (1, item->color, 10, 10));
+  if (item->kind == MS_ITEM_GAUGE || item->kind == MS_ITEM_FINDING)
     {
-      if (index == 0 || item[-1].kind != MS_ITEM_PART)
-        gtk_box_append (card, new_bar_of_parts (report, index));
-      gtk_box_prepend (GTK_BOX (line), new_swatch (item->color));
+      GtkWidget *pair = gtk_box_new (GTK_ORIENTATION_VERTICAL, item->kind == MS_ITEM_GAUGE ? 3 : 0);
+      GtkWidget *under = item->kind == MS_ITEM_GAUGE ? new_gauge (item->percent / 100, item->color, 0, 6)
+                                                     : ms_label_new (item->detail, "detail", TRUE);
+
+      gtk_box_append (GTK_BOX (pair), line);
+      gtk_box_append (GTK_BOX (pair), under);
+      line = pair;
     }
   gtk_box_append (card, line);
 }
@@ -205,7 +214,7 @@ ms_report_cards_new (const MsReport *report, gboolean with_tables)
     {
       const MsItem *item = ms_report_get_item (report, i);
 
-      if (item->title == NULL && item->kind != MS_ITEM_PLOT)
+      if (item->title == NULL && item->kind < MS_ITEM_PLOT)
         continue;
       if (item->kind == MS_ITEM_TABLE)
         {
@@ -218,8 +227,8 @@ ms_report_cards_new (const MsReport *report, gboolean with_tables)
         card = add_card (cards, item->kind == MS_ITEM_HEADING ? item->title : NULL);
       if (item->kind == MS_ITEM_PARAGRAPH)
         gtk_box_append (card, ms_label_new (item->title, NULL, TRUE));
-      else if (item->kind == MS_ITEM_PLOT)
-        gtk_box_append (card, ms_plot_view_new (item->plot));
+      else if (item->kind >= MS_ITEM_PLOT)
+        gtk_box_append (card, ms_plot_view_new (item));
       else if (ms_item_has_value (item))
         add_field (card, report, i);
     }
@@ -229,13 +238,19 @@ ms_report_cards_new (const MsReport *report, gboolean with_tables)
 }
 
 void
+ms_box_clear (GtkBox *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
+    gtk_box_remove (box, child);
+}
+
+void
 ms_fill_columns (GtkBox *box, GPtrArray *cards)
 {
   GtkWidget *columns[2];
   int heights[2] = { 0, 0 };
 
-  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
-    gtk_box_remove (box, child);
+  ms_box_clear (box);
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
     gtk_box_append (box, columns[i] = gtk_box_new (GTK_ORIENTATION_VERTICAL, 14));
   for (guint i = 0; i < cards->len; i++)

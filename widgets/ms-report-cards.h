@@ -22,5 +22,7 @@ GtkWidget *ms_message_label_new (const char *text);
 /* A link that leads to @ref. */
 GtkWidget *ms_link_new (const char *text, MsRef ref);
 
+void ms_box_clear (GtkBox *box);
+
 /* Replaces the children of @box with two columns that hold @cards, which it takes, and are about as tall. */
 void ms_fill_columns (GtkBox *box, GPtrArray *cards);

@@ -84,10 +84,14 @@ on_click (MsCanvas *canvas, double x, double y, int n_clicks)
     }
   else
     {
+      guint32 item = ms_timeline_scene_pick (scene, x, y);
+
+      /* A click that dismisses a range means no more than that. */
+      if (item == MS_NONE && !self->marks.range.is_set)
+        item = ms_timeline_scene_pick_after_gap (scene, x, y);
       ms_timeline_view_clear_range (self);
-      ms_canvas_emit_chosen (canvas, on_path != MS_NONE
-                                         ? scene->path->tasks[on_path]
-                                         : ms_ref (MS_REF_SLICE, ms_timeline_scene_pick (scene, x, y)));
+      ms_canvas_emit_chosen (canvas,
+                             on_path != MS_NONE ? scene->path->tasks[on_path] : ms_ref (MS_REF_SLICE, item));
       if (n_clicks == 2)
         MS_CANVAS_GET_CLASS (canvas)->fit_selection (canvas);
     }

@@ -266,6 +266,13 @@ ms_timeline_view_set_path (MsTimelineView *self, const MsPathLane *path)
 }
 
 void
+ms_timeline_view_set_overhead (MsTimelineView *self, const MsOverheadCounters *overhead)
+{
+  self->scene.overhead = overhead;
+  ms_canvas_rearrange (MS_CANVAS (self));
+}
+
+void
 ms_timeline_view_set_highlight (MsTimelineView *self, const MsHighlight *highlight)
 {
   self->scene.highlight = highlight;

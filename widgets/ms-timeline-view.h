@@ -12,8 +12,9 @@ G_DECLARE_FINAL_TYPE (MsTimelineView, ms_timeline_view, MS, TIMELINE_VIEW, MsCan
 /* Call once. The run's timeline must have been built. */
 void ms_timeline_view_set_run (MsTimelineView *self, MsRun *run);
 
-/* Both are borrowed, and may be NULL. */
+/* These are borrowed, and may be NULL. */
 void ms_timeline_view_set_path (MsTimelineView *self, const MsPathLane *path);
+void ms_timeline_view_set_overhead (MsTimelineView *self, const MsOverheadCounters *overhead);
 void ms_timeline_view_set_highlight (MsTimelineView *self, const MsHighlight *highlight);
 
 void ms_timeline_view_set_all_arrows (MsTimelineView *self, gboolean all_arrows);

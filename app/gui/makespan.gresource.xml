@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/makespan/Makespan">
     <file>ms-flame-page.ui</file>
     <file>ms-graph-page.ui</file>
+    <file>ms-overview-page.ui</file>
     <file>ms-report-pane.ui</file>
     <file>ms-run-view.ui</file>
     <file>ms-tables-pane.ui</file>

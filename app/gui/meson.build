@@ -7,6 +7,7 @@ gui_sources = files(
   'ms-inspector.c',
   'ms-notice-bar.c',
   'ms-option-controls.c',
+  'ms-overview-page.c',
   'ms-page.c',
   'ms-pages.c',
   'ms-report-pane.c',

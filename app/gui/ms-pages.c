@@ -2,6 +2,7 @@
 
 #include "app/gui/ms-flame-page.h"
 #include "app/gui/ms-graph-page.h"
+#include "app/gui/ms-overview-page.h"
 #include "app/gui/ms-reports-page.h"
 #include "app/gui/ms-timeline-page.h"
 
@@ -26,6 +27,7 @@ is_in_stacks (MsRun *run, MsRef ref)
 }
 
 const MsPageKind ms_page_kinds[] = {
+  { "overview", N_ ("Overview"), ms_overview_page_get_type, MS_SHAPE_TIMELINE, .needs_schedule = TRUE },
   { "timeline", N_ ("Timeline"), ms_timeline_page_get_type, MS_SHAPE_TIMELINE, is_on_timeline },
   { "graph", N_ ("Graph"), ms_graph_page_get_type, MS_SHAPE_GRAPH, is_in_graph },
   { "flame", N_ ("Flame"), ms_flame_page_get_type, MS_SHAPE_CALL_TREE, is_in_stacks },

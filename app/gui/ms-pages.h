@@ -11,6 +11,7 @@ typedef struct
   GType (*get_type) (void);
   MsShapes shape;                               /* that a run needs for it; 0 for none */
   gboolean (*can_show) (MsRun *run, MsRef ref); /* NULL if it shows no selection */
+  gboolean needs_schedule;
 } MsPageKind;
 
 /* In the order of the switcher, ending with one without a name. */
@@ -21,7 +22,7 @@ const MsPageKind *ms_page_kind_find (const char *name);
 static inline gboolean
 ms_page_kind_applies (const MsPageKind *self, const MsRun *run)
 {
-  return (run->shapes & self->shape) == self->shape;
+  return (run->shapes & self->shape) == self->shape && (run->n_schedules > 0 || !self->needs_schedule);
 }
 
 static inline gboolean

@@ -96,6 +96,10 @@ start (gpointer owner)
   MsReportPane *self = owner;
   MsRequest *request = ms_session_new_request (ms_page_get_session (self->page));
 
+  g_autofree char *selected = ms_session_dup_selection_label (ms_page_get_session (self->page));
+
+  if (self->command->subject != NULL)
+    ms_options_set (self->options, self->command->subject, *selected != '\0' ? selected : NULL, NULL);
   request->subject = self->command;
   request->options = ms_options_copy (self->options);
   ms_work_start (&self->running, &work, self, request);
@@ -104,7 +108,7 @@ start (gpointer owner)
 static void
 on_map (MsReportPane *self)
 {
-  if (!self->has_started)
+  if (!self->has_started || self->command->subject != NULL)
     start (self);
   self->has_started = TRUE;
 }

@@ -3,6 +3,7 @@
 #include "app/gui/ms-inspector.h"
 #include "app/gui/ms-notice-bar.h"
 #include "app/gui/ms-pages.h"
+#include "model/analysis/ms-explain.h"
 #include "model/analysis/ms-path-lane.h"
 #include "model/core/ms-parallel.h"
 #include "widgets/ms-report-cards.h"
@@ -73,8 +74,8 @@ get_kind (MsRunView *self)
   return ms_page_kind_find (gtk_stack_get_visible_child_name (self->pages));
 }
 
-static MsPage *
-get_page (MsRunView *self)
+MsPage *
+ms_run_view_get_page (MsRunView *self)
 {
   AdwBin *holder = ADW_BIN (gtk_stack_get_visible_child (self->pages));
 
@@ -86,7 +87,7 @@ get_page (MsRunView *self)
 void
 ms_run_view_focus (MsRunView *self)
 {
-  MsPage *page = get_page (self);
+  MsPage *page = ms_run_view_get_page (self);
   GtkWidget *widget = MS_PAGE_GET_CLASS (page)->get_main_widget != NULL
                           ? MS_PAGE_GET_CLASS (page)->get_main_widget (page)
                           : NULL;
@@ -107,7 +108,7 @@ on_page_changed (MsRunView *self)
   if (gtk_stack_get_visible_child (self->pages) == NULL || gtk_widget_in_destruction (GTK_WIDGET (self)))
     return;
   ms_session_set_search_status (self->session, "");
-  ms_page_reveal (get_page (self), FALSE);
+  ms_page_reveal (ms_run_view_get_page (self), FALSE);
   ms_run_view_focus (self);
   emit_changed (self);
 }
@@ -123,7 +124,9 @@ void
 ms_run_view_select (MsRunView *self, MsRef ref)
 {
   ms_session_select (self->session, ref);
-  ms_page_reveal (get_page (self), FALSE);
+  if (get_kind (self)->needs_schedule && ref.kind != MS_REF_NONE)
+    ms_run_view_set_page (self, "timeline");
+  ms_page_reveal (ms_run_view_get_page (self), FALSE);
 }
 
 /* Takes the user to a ref: on this page if it can show it, and else on the first that can. */
@@ -147,7 +150,7 @@ on_show (GtkWidget *widget, const char *action, GVariant *target)
       ms_run_view_set_page (self, kind->name);
 
   /* A step from one thing to its neighbour keeps the zoom. */
-  ms_page_reveal (get_page (self), !is_here || !has_selection);
+  ms_page_reveal (ms_run_view_get_page (self), !is_here || !has_selection);
   ms_run_view_focus (self);
 }
 
@@ -157,7 +160,7 @@ on_show_on (GtkWidget *widget, const char *action, GVariant *page)
   MsRunView *self = MS_RUN_VIEW (widget);
 
   ms_run_view_set_page (self, g_variant_get_string (page, NULL));
-  ms_page_reveal (get_page (self), TRUE);
+  ms_page_reveal (ms_run_view_get_page (self), TRUE);
   ms_run_view_focus (self);
 }
 
@@ -170,6 +173,19 @@ on_follow (GtkWidget *widget, const char *action, GVariant *downstream)
 
   if (ref.kind != MS_REF_NONE)
     ms_run_view_select (self, ref);
+  else
+    gtk_widget_error_bell (widget);
+}
+
+static void
+on_step_back (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  MsRunView *self = MS_RUN_VIEW (widget);
+  MsRef cause =
+      ms_explain_step_back (ms_session_get_run (self->session), ms_session_get_selection (self->session));
+
+  if (cause.kind != MS_REF_NONE)
+    ms_run_view_select (self, cause);
   else
     gtk_widget_error_bell (widget);
 }
@@ -207,7 +223,7 @@ static void
 on_step (GtkWidget *widget, const char *action, GVariant *backwards)
 {
   MsRunView *self = MS_RUN_VIEW (widget);
-  MsPage *page = get_page (self);
+  MsPage *page = ms_run_view_get_page (self);
 
   /* The entry tells of a change only after a pause in typing. */
   on_search_changed (self);
@@ -225,7 +241,7 @@ void
 ms_run_view_start_search (MsRunView *self)
 {
   for (const MsPageKind *kind = ms_page_kinds;
-       kind->name != NULL && MS_PAGE_GET_CLASS (get_page (self))->step == NULL; kind++)
+       kind->name != NULL && MS_PAGE_GET_CLASS (ms_run_view_get_page (self))->step == NULL; kind++)
     if (kind->can_show != NULL)
       ms_run_view_set_page (self, kind->name);
   gtk_search_bar_set_search_mode (self->search_bar, TRUE);
@@ -250,12 +266,13 @@ ms_run_view_new (MsRun *run)
     {
       if (!ms_page_kind_applies (kind, run))
         continue;
-      gtk_stack_add_titled (self->pages, g_object_new (ADW_TYPE_BIN, "focusable", kind->shape == 0, NULL),
+      gtk_stack_add_titled (self->pages,
+                            g_object_new (ADW_TYPE_BIN, "focusable", kind->can_show == NULL, NULL),
                             kind->name, _ (kind->title));
       if (kind->shape != 0 && kind->shape == run->first_shape)
         ms_run_view_set_page (self, kind->name);
     }
-  get_page (self);
+  ms_run_view_get_page (self);
   gtk_paned_set_end_child (self->paned, GTK_WIDGET (ms_page_new (MS_TYPE_INSPECTOR, self->session)));
   if (notices != NULL)
     gtk_box_append (GTK_BOX (self), notices);
@@ -281,12 +298,14 @@ add_bindings (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, MS_SHOW_ACTION, "(uu)", on_show);
   gtk_widget_class_install_action (widget_class, "page.show-on", "s", on_show_on);
   gtk_widget_class_install_action (widget_class, "page.follow", "b", on_follow);
+  gtk_widget_class_install_action (widget_class, "page.step-back", NULL, on_step_back);
   gtk_widget_class_install_action (widget_class, "page.step", "b", on_step);
   gtk_widget_class_install_action (widget_class, "page.clear", NULL, on_clear);
 
   /* Bindings come after the focused widget has had the key, so entries keep their text. */
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketleft, 0, "page.follow", "b", FALSE);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketright, 0, "page.follow", "b", TRUE);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_b, 0, "page.step-back", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Return, 0, "page.step", "b", FALSE);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Return, GDK_SHIFT_MASK, "page.step", "b", TRUE);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "page.clear", NULL);

@@ -13,6 +13,9 @@ gboolean ms_run_view_prepare (MsRun *run, MsJob *job, GError **error);
 
 MsRunView *ms_run_view_new (MsRun *run);
 MsSession *ms_run_view_get_session (MsRunView *self);
+
+/* The one in view. */
+MsPage *ms_run_view_get_page (MsRunView *self);
 GtkStack *ms_run_view_get_pages (MsRunView *self);
 
 /* Does nothing if the run has no page called @name. */

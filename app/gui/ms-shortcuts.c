@@ -19,6 +19,7 @@ static const struct
   { N_ ("Neighbour in the lane"), "comma period" },
   { N_ ("Nearest bar above or below"), "<Shift>Up <Shift>Down" },
   { N_ ("Producer or caller, consumer or callee"), "bracketleft bracketright" },
+  { N_ ("Back along the cause of a late start"), "b" },
   { N_ ("Search"), "<Control>f slash" },
   { N_ ("Next and previous match"), "Return <Shift>Return" },
   { N_ ("Clear the range, the search or the selection"), "Escape" },

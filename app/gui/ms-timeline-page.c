@@ -3,6 +3,7 @@
 #include "app/commands/ms-command.h"
 #include "app/gui/ms-tables-pane.h"
 #include "model/analysis/ms-slice-totals.h"
+#include "widgets/ms-report-cards.h"
 #include "widgets/ms-timeline-view.h"
 
 #define RANGE_TAB "selection"
@@ -16,13 +17,13 @@ struct _MsTimelinePage
   GtkEditable *filter;
   GtkWidget *path_controls;
   GtkDropDown *path_kind;
-  GtkToggleButton *dim, *arrows, *show_tables;
+  GtkToggleButton *dim, *arrows, *overhead, *show_tables;
 
   const MsPathLane *path;
   MsHighlight *matches; /* of the search, or else of a selected name; may be NULL */
   gboolean wants_name;
   int pending_step; /* 1 or -1, if one was asked for while the search ran */
-  MsJob *finding_path, *matching, *totalling, *reporting;
+  MsJob *finding_path, *counting, *matching, *totalling, *reporting;
 };
 
 G_DEFINE_FINAL_TYPE (MsTimelinePage, ms_timeline_page, MS_TYPE_PAGE)
@@ -73,6 +74,45 @@ on_path_kind_changed (MsTimelinePage *self)
 
   request->number = (int) gtk_drop_down_get_selected (self->path_kind);
   ms_work_start (&self->finding_path, &work, self, request);
+}
+
+/* The list has a line on what each path answers. */
+static void
+bind_path_kind (GtkSignalListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  gtk_box_append (GTK_BOX (box),
+                  ms_label_new (ms_path_get_title (gtk_list_item_get_position (item)), "heading", TRUE));
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_LABEL, "label",
+                                ms_path_get_description (gtk_list_item_get_position (item)), "xalign", 0.0,
+                                "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
+  gtk_list_item_set_child (item, box);
+}
+
+static gpointer
+count_overhead (gpointer data, MsJob *job, GError **error)
+{
+  return (gpointer) ms_run_get_overhead_counters (((MsRequest *) data)->run, job, error);
+}
+
+static void
+show_overhead (gpointer owner, gpointer counters, const GError *error)
+{
+  MsTimelinePage *self = owner;
+
+  ms_timeline_view_set_overhead (self->view, gtk_toggle_button_get_active (self->overhead) ? counters : NULL);
+  if (error != NULL)
+    ms_toast (owner, error->message);
+}
+
+static void
+on_overhead_toggled (MsTimelinePage *self)
+{
+  static const MsWork work = { count_overhead, ms_request_free, NULL, show_overhead };
+
+  ms_work_start (&self->counting, &work, self, ms_session_new_request (get_session (self)));
 }
 
 static void
@@ -272,6 +312,7 @@ ms_timeline_page_start (MsPage *page)
   ms_page_follow_canvas (page, MS_CANVAS (self->view));
   ms_tables_pane_set_page (self->tables, page);
   gtk_widget_set_visible (GTK_WIDGET (self->arrows), run->format->list_arrows != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->overhead), ms_overhead_check (run, NULL));
 
   for (MsPathKind kind = 0; kind < MS_N_PATH_KINDS; kind++)
     gtk_string_list_append (kinds, ms_path_get_title (kind));
@@ -306,6 +347,7 @@ ms_timeline_page_dispose (GObject *object)
   MsTimelinePage *self = MS_TIMELINE_PAGE (object);
 
   ms_work_cancel (&self->finding_path);
+  ms_work_cancel (&self->counting);
   ms_work_cancel (&self->matching);
   ms_work_cancel (&self->totalling);
   ms_work_cancel (&self->reporting);
@@ -339,6 +381,9 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, dim);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, arrows);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, show_tables);
+  gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, overhead);
+  gtk_widget_class_bind_template_callback (widget_class, bind_path_kind);
+  gtk_widget_class_bind_template_callback (widget_class, on_overhead_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_arrows_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_range_dragged);

@@ -87,3 +87,12 @@ ms_color_for_text (MsColor background)
 
   return luma > 146 * 256 ? 0x1c1c20 : 0xffffff;
 }
+
+MsColor
+ms_color_for_heat (double share)
+{
+  static const MsColor stops[] = { 0xe8f1fa, 0x9ec5e8, 0x5b87c8, 0x5a3f9e };
+  double at = CLAMP (share, 0, 0.999) * (G_N_ELEMENTS (stops) - 1);
+
+  return ms_color_mix (stops[(int) at], stops[(int) at + 1], (guint) (256 * (at - floor (at))));
+}

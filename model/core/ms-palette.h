@@ -32,3 +32,6 @@ MsColor ms_color_for_text (MsColor background);
 /* The length of a name's family: the name less one trailing _aic or _aiv, then less one trailing _ and
  * digits. */
 gsize ms_name_get_family_length (const char *name);
+
+/* From pale at 0 to dark at 1. */
+MsColor ms_color_for_heat (double share);

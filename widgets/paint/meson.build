@@ -4,6 +4,7 @@ paint_sources = files(
   'ms-graph-guides.c',
   'ms-graph-painter.c',
   'ms-graph-scene.c',
+  'ms-grid-painter.c',
   'ms-lane-plan.c',
   'ms-pen.c',
   'ms-plot-painter.c',

@@ -63,9 +63,6 @@ void ms_graph_scene_find (const MsGraphScene *self,
 /* The fill of a box, before it is dimmed. */
 MsColor ms_graph_scene_get_color (const MsGraphScene *self, guint32 box);
 
-/* From the shortest time, at 0, to the longest, at 1. */
-MsColor ms_color_for_heat (double share);
-
 MsColor ms_graph_get_background (const MsTheme *theme);
 
 /* Paints the graph, with the detail that the zoom allows. Where edges are too many to draw in a frame, an

@@ -199,15 +199,6 @@ ms_graph_scene_pick_arrow (const MsGraphScene *self, double x, double y)
 }
 
 MsColor
-ms_color_for_heat (double share)
-{
-  static const MsColor stops[] = { 0xe8f1fa, 0x9ec5e8, 0x5b87c8, 0x5a3f9e };
-  double at = CLAMP (share, 0, 0.999) * (G_N_ELEMENTS (stops) - 1);
-
-  return ms_color_mix (stops[(int) at], stops[(int) at + 1], (guint) (256 * (at - floor (at))));
-}
-
-MsColor
 ms_graph_scene_get_color (const MsGraphScene *self, guint32 box)
 {
   const MsGraph *graph = self->diagram->graph;

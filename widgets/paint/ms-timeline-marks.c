@@ -47,6 +47,46 @@ paint_arrow (const MsTimelineScene *scene, MsPen *pen, const MsArrow *arrow, dou
   ms_pen_arrowhead (pen, x1, y1, 1, 0, ARROWHEAD, color);
 }
 
+/* The wait in its kinds' colours before the bar, an arrow from its cause, and the slack as a whisker after
+ * it. */
+static void
+paint_wait (const MsTimelineScene *scene, const MsWaitMark *wait, MsPen *pen)
+{
+  MsRect bar, cause;
+  const MsBand *band = ms_timeline_scene_locate (scene, wait->item, &bar);
+
+  if (band == NULL || band->lane == MS_NONE)
+    return;
+
+  double x = ms_timeline_scene_get_x (scene, (double) wait->from), middle = bar.y + bar.height / 2,
+         height = CLAMP (bar.height * 0.6, 6, 10);
+  double end = ms_timeline_scene_get_x (scene, (double) wait->end),
+         latest = end + (double) wait->slack * scene->viewport.scale_x;
+
+  if (wait->blamed_item != MS_NONE && ms_timeline_scene_locate (scene, wait->blamed_item, &cause) != NULL
+      && cause.y != bar.y)
+    paint_arrow (
+        scene, pen,
+        &(MsArrow){ .from = wait->blamed_item,
+                    .to = wait->item,
+                    .from_tick =
+                        MIN ((gint64) ms_timeline_scene_get_tick (scene, cause.x + cause.width), wait->from),
+                    .to_tick = wait->from },
+        1);
+  for (gsize i = 0; i < G_N_ELEMENTS (ms_waits_in_order); i++)
+    {
+      double width = (double) wait->times.ticks[ms_waits_in_order[i]] * scene->viewport.scale_x;
+
+      ms_pen_fill (pen, (MsRect){ x, middle - height / 2, width, height },
+                   ms_time_kind_get (ms_waits_in_order[i])->color);
+      x += width;
+    }
+  if (latest - end < 2)
+    return;
+  ms_pen_fill (pen, (MsRect){ end, middle - 0.5, latest - end, 1 }, pen->theme->text);
+  ms_pen_fill (pen, (MsRect){ latest - 1, middle - 4, 1, 8 }, pen->theme->text);
+}
+
 /* A label on the ruler, centred on @x. */
 static void
 paint_flag (const MsTimelineScene *scene, MsPen *pen, double x, const char *text, MsColor color)
@@ -103,9 +143,15 @@ ms_timeline_paint_marks (const MsTimelineScene *scene, const MsTimelineMarks *ma
   for (guint i = MIN (marks->selected->len, MAX_OUTLINES); i-- > 0;)
     outline_item (scene, pen, g_array_index (marks->selected, guint32, i), i == 0 ? 2 : 1, pen->theme->text);
 
-  ms_pen_clip (pen, (MsRect){ scene->lanes.x, scene->pinned.y, pen->width, pen->height });
+  ms_pen_clip (pen,
+               (MsRect){ scene->lanes.x, scene->pinned.y, pen->width, scene->counters.y - scene->pinned.y });
   for (guint i = 0; i < marks->arrows->len; i++)
-    paint_arrow (scene, pen, &g_array_index (marks->arrows, MsArrow, i), marks->arrows->len > 12 ? 0.5 : 0.9);
+    paint_arrow (scene, pen, &g_array_index (marks->arrows, MsArrow, i),
+                 marks->arrows->len > 12 ? 0.25
+                 : marks->has_wait       ? 0.5
+                                         : 0.9);
+  if (marks->has_wait)
+    paint_wait (scene, &marks->wait, pen);
 
   ms_pen_clip (pen, (MsRect){ scene->lanes.x, scene->ruler.y, pen->width, pen->height });
   if (marks->range.is_set)

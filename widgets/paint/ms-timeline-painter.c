@@ -206,7 +206,7 @@ paint_levels (Painter *self, MsRect rect, double most, MsColor color)
 
 /* Each pixel shows the greatest value that held in it, with the least in a deeper colour. */
 static void
-paint_counter (Painter *self, const MsCounter *counter, MsRect rect)
+paint_counter (Painter *self, const MsCounter *counter, MsRect rect, MsColor color)
 {
   const MsTimelineScene *scene = self->scene;
   double base = MIN (counter->extremes.min, 0), step = 1 / (scene->viewport.scale_x * self->pen->scale);
@@ -226,9 +226,9 @@ paint_counter (Painter *self, const MsCounter *counter, MsRect rect)
       next = last;
     }
   paint_levels (self, rect, counter->extremes.max - base,
-                ms_color_mix (self->pen->theme->chart, self->pen->theme->background, 100));
+                ms_color_mix (color, self->pen->theme->background, 100));
   memcpy (self->levels, least, (gsize) self->strip.width * sizeof *least);
-  paint_levels (self, rect, counter->extremes.max - base, self->pen->theme->chart);
+  paint_levels (self, rect, counter->extremes.max - base, color);
   g_string_printf (self->text, "%g", counter->extremes.max);
   if (rect.height >= 20)
     ms_pen_text (self->pen, ms_pen_get_font (self->pen, 0.7, FALSE), rect.x + 3, rect.y + 6, self->text->str,
@@ -286,7 +286,8 @@ paint_lane (Painter *self, const MsBand *band, double y, MsRect area)
   guint32 first = (guint32) MAX (0, (area.y - y) / band->row_height);
 
   if (lane->counter != NULL)
-    paint_counter (self, lane->counter, (MsRect){ area.x, y + 1, area.width, band->height - 2 });
+    paint_counter (self, lane->counter, (MsRect){ area.x, y + 1, area.width, band->height - 2 },
+                   self->pen->theme->chart);
   for (guint32 row = first; row < lane->n_rows && y + row * band->row_height < area.y + area.height; row++)
     paint_row (self, scene->timeline, &lane->rows[row], y + row * band->row_height, band->row_height - 1);
 }
@@ -327,7 +328,7 @@ paint_bands (Painter *self, guint first, guint end, MsRect area)
        last++)
     n_rows += MIN (ms_lane_plan_get_band (scene->plan, last)->height, area.height)
               / ms_lane_plan_get_band (scene->plan, last)->row_height;
-  self->steps_per_row = STEPS_PER_FRAME / MAX (n_rows, 1);
+  self->steps_per_row = STEPS_PER_FRAME / (self->pen->is_exact ? 1 : MAX (n_rows, 1));
 
   ms_pen_clip (self->pen, area);
   for (guint i = first; i < last; i++)
@@ -367,7 +368,44 @@ paint_path (Painter *self)
   if (lane->n_rows > MS_PATH_ROW_STALLS)
     paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_STALLS], rect.y + 2 + third,
                rect.height - 6 - 2 * third);
+  if (lane->n_rows > MS_PATH_ROW_QUEUES)
+    paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_QUEUES], rect.y + rect.height - 4, 3);
   self->strip.is_transparent = FALSE;
+}
+
+/* The counters lie under the lanes, which are tinted wherever a ready task had an idle core. */
+static void
+paint_overhead (Painter *self)
+{
+  const MsTimelineScene *scene = self->scene;
+  MsRect area = scene->counters;
+  double height = area.height / MS_N_OVERHEAD_COUNTERS, scale = self->pen->scale;
+
+  ms_pen_unclip (self->pen);
+  ms_pen_fill (self->pen, (MsRect){ 0, area.y, self->pen->width, area.height }, self->pen->theme->band);
+  for (guint i = 0; i < MS_N_OVERHEAD_COUNTERS; i++)
+    {
+      gboolean is_flag = i >= MS_OH_ALL || i % MS_OH_PER_ENGINE == MS_OH_OVERHEAD;
+
+      ms_pen_text (self->pen, ms_pen_get_font (self->pen, 0.72, FALSE), 10, area.y + (i + 0.5) * height,
+                   ms_overhead_get_counter_title (i), scene->gutter - 12, self->pen->theme->dim_text);
+      if (scene->overhead->counters[i]->len > 0)
+        paint_counter (self, scene->overhead->counters[i],
+                       (MsRect){ area.x, area.y + i * height + 2, area.width, height - 2 },
+                       is_flag ? MS_COLOR_DATA_WAIT : self->pen->theme->chart);
+    }
+
+  /* The levels are still those of the last counter, MS_OH_HAS, where it holds throughout a pixel. */
+  for (int x = 0, end = 0; x < self->strip.width; x = end)
+    {
+      while (end < self->strip.width && self->levels[end] == self->levels[x])
+        end++;
+      if (self->levels[x] > 0)
+        ms_pen_tint (
+            self->pen,
+            (MsRect){ area.x + x / scale, scene->pinned.y, (end - x) / scale, area.y - scene->pinned.y },
+            MS_COLOR_DATA_WAIT, 0.16);
+    }
 }
 
 static void
@@ -537,6 +575,8 @@ ms_timeline_paint (const MsTimelineScene *scene, MsPen *pen)
   paint_bands (&self, 0, scene->plan->n_pinned, scene->pinned);
   paint_bands (&self, ms_lane_plan_seek (scene->plan, scene->viewport.y), scene->plan->bands->len,
                scene->lanes);
+  if (scene->overhead != NULL)
+    paint_overhead (&self);
   if (scene->timeline->has_seam)
     paint_seam (&self);
   if (scene->all_arrows && scene->run != NULL && scene->run->format->list_arrows != NULL)

@@ -38,9 +38,13 @@ ms_timeline_scene_arrange (MsTimelineScene *self, MsFonts *fonts, double width, 
       (MsRect){ self->gutter, 0, MAX (width - self->gutter - RIGHT_MARGIN, 1), round (2.2 * em) };
   self->ruler = stack_below (self->overview, 1.5 * em);
   self->path_lane = stack_below (self->ruler, self->path != NULL ? 1.9 * em : 0);
-  ms_lane_plan_update (self->plan, height - self->path_lane.y - self->path_lane.height, em);
+
+  double counters = self->overhead != NULL ? MS_N_OVERHEAD_COUNTERS * round (1.05 * em) : 0;
+
+  ms_lane_plan_update (self->plan, height - counters - self->path_lane.y - self->path_lane.height, em);
   self->pinned = stack_below (self->path_lane, self->plan->pinned_height);
-  self->lanes = stack_below (self->pinned, height - self->pinned.y - self->pinned.height);
+  self->lanes = stack_below (self->pinned, height - counters - self->pinned.y - self->pinned.height);
+  self->counters = stack_below (self->lanes, counters);
 }
 
 const MsBand *
@@ -49,7 +53,7 @@ ms_timeline_scene_find_band (const MsTimelineScene *self, double y)
   guint index = y >= self->lanes.y ? ms_lane_plan_seek (self->plan, y - self->lanes.y + self->viewport.y) : 0;
   guint end = y >= self->lanes.y ? MIN (index + 1, self->plan->bands->len) : self->plan->n_pinned;
 
-  for (; index < end; index++)
+  for (; index < end && y < self->counters.y; index++)
     {
       const MsBand *band = ms_lane_plan_get_band (self->plan, index);
       double offset = y - ms_timeline_scene_get_y (self, band);
@@ -81,6 +85,22 @@ ms_timeline_scene_pick (const MsTimelineScene *self, double x, double y)
   guint32 index = pick_in_row (self, row, x, PICK_REACH);
 
   return index != MS_NONE ? row->item[index] : MS_NONE;
+}
+
+guint32
+ms_timeline_scene_pick_after_gap (const MsTimelineScene *self, double x, double y)
+{
+  const MsBand *band = ms_timeline_scene_find_band (self, y);
+  const MsLane *lane =
+      band != NULL && band->lane != MS_NONE ? ms_timeline_get_lane (self->timeline, band->lane) : NULL;
+
+  if (lane == NULL || lane->n_rows == 0 || self->run->n_schedules == 0
+      || !(ms_timeline_get_group (self->timeline, lane->group)->flags & MS_GROUP_WORKERS))
+    return MS_NONE;
+
+  guint32 index = ms_slice_row_seek (&lane->rows[0], (gint64) ms_timeline_scene_get_tick (self, x));
+
+  return index < lane->rows[0].len ? lane->rows[0].item[index] : MS_NONE;
 }
 
 guint32

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "model/analysis/ms-overhead.h"
 #include "model/analysis/ms-path-lane.h"
 #include "widgets/paint/ms-lane-plan.h"
 #include "widgets/paint/ms-pen.h"
@@ -11,13 +12,14 @@ typedef struct
   MsRun *run; /* gives labels and arrows; may be NULL */
   const MsTimeline *timeline;
   MsLanePlan *plan;
-  const MsPathLane *path;       /* may be NULL */
-  const MsHighlight *highlight; /* may be NULL */
+  const MsPathLane *path;             /* may be NULL */
+  const MsHighlight *highlight;       /* may be NULL */
+  const MsOverheadCounters *overhead; /* may be NULL */
   gboolean all_arrows;
   MsViewport viewport; /* x is in ticks; y is in pixels and is not scaled */
 
   /* Set by ms_timeline_scene_arrange(). All but the last span the plot's width, from top to bottom. */
-  MsRect overview, ruler, path_lane, pinned, lanes;
+  MsRect overview, ruler, path_lane, pinned, lanes, counters;
   double gutter;
 } MsTimelineScene;
 
@@ -56,3 +58,6 @@ const MsBand *ms_timeline_scene_locate (const MsTimelineScene *self, guint32 ite
 
 /* Appends a tick as the ruler would show it. */
 void ms_timeline_scene_append_time (const MsTimelineScene *self, GString *out, double tick);
+
+/* Returns the item that follows the gap at a point, on a lane of a core; else MS_NONE. */
+guint32 ms_timeline_scene_pick_after_gap (const MsTimelineScene *self, double x, double y);
