@@ -4,8 +4,9 @@
 packages_for() {
   case $1 in
     build) echo gcc libc6-dev meson ninja-build pkg-config gettext libgtk-4-dev libadwaita-1-dev libjson-glib-dev \
-      libprotobuf-c-dev protobuf-c-compiler libzstd-dev libglib2.0-bin adwaita-icon-theme librsvg2-common fonts-cantarell ;;
-    test) echo python3 xvfb xauth xdotool xclip dbus-daemon fonts-dejavu-core locales graphviz ;;
+      libprotobuf-c-dev protobuf-c-compiler libzstd-dev libarchive-dev \
+      libglib2.0-bin adwaita-icon-theme librsvg2-common fonts-cantarell ;;
+    test) echo python3 xvfb xauth xdotool xclip dbus-daemon fonts-dejavu-core locales graphviz zstd ;;
     lint) echo git clang-format clang-tidy flake8 mypy shellcheck ;;
   esac
 }

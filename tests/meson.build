@@ -20,7 +20,7 @@ foreach name : c_tests
   test(name, program, protocol: 'tap', suite: 'model', env: test_environment, timeout: 120)
 endforeach
 
-python_tests = {'cli': ['cli']}
+python_tests = {'cli': ['archives', 'cli']}
 if adwaita.found()
   python_tests += {'gui': ['timeline', 'graph_and_flame']}
 endif

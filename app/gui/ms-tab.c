@@ -47,15 +47,6 @@ ms_tab_get_run_view (MsTab *self)
   return MS_IS_RUN_VIEW (child) ? MS_RUN_VIEW (child) : NULL;
 }
 
-static MsSource *
-ms_source_copy (const MsSource *source)
-{
-  MsSource copy = { source->format, g_strdupv (source->paths), g_strdup (source->name),
-                    g_strdup (source->place) };
-
-  return g_memdup2 (&copy, sizeof copy);
-}
-
 static void
 emit_changed (MsTab *self)
 {

@@ -74,6 +74,7 @@ clear_run (gpointer run)
   pthread_mutex_destroy (&self->cache->lock);
   g_free (self->cache);
   g_clear_pointer (&self->records, self->format->free_records);
+  g_clear_pointer (&self->archive, self->release_archive);
   g_strfreev (self->alternatives.paths);
   g_ptr_array_unref (self->notices);
   ms_string_pool_free (self->names);

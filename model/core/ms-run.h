@@ -93,6 +93,8 @@ struct MsRun
   guint n_schedules;
   char *why_no_dependencies; /* NULL if its schedules have them */
   gpointer records;
+  gpointer archive; /* keeps its files, if they were unpacked; @path is then for people only */
+  GDestroyNotify release_archive;
 
   /*< private >*/
   struct MsRunCache *cache;

@@ -121,9 +121,24 @@ get_entry (const MsFormat *format)
   return entry;
 }
 
+MsSource *
+ms_source_copy (const MsSource *self)
+{
+  MsSource copy = { self->format,
+                    g_strdupv (self->paths),
+                    g_strdup (self->name),
+                    g_strdup (self->place),
+                    self->archive != NULL ? ms_archive_ref (self->archive) : NULL,
+                    g_strdup (self->origin) };
+
+  return g_memdup2 (&copy, sizeof copy);
+}
+
 void
 ms_source_free (MsSource *self)
 {
+  g_clear_pointer (&self->archive, ms_archive_unref);
+  g_free (self->origin);
   g_strfreev (self->paths);
   g_free (self->name);
   g_free (self->place);
@@ -134,7 +149,7 @@ ms_source_free (MsSource *self)
 static void
 add_source (GPtrArray *sources, const MsFormat *format, const char *root, const char *path)
 {
-  MsSource *source = g_new (MsSource, 1);
+  MsSource *source = g_new0 (MsSource, 1);
   gboolean is_directory = g_file_test (path, G_FILE_TEST_IS_DIR);
   g_autofree char *directory = is_directory ? g_strdup (path) : g_path_get_dirname (path);
   g_autoptr (GFile) top = g_file_new_for_path (root);
@@ -144,6 +159,7 @@ add_source (GPtrArray *sources, const MsFormat *format, const char *root, const 
   g_autofree char *root_name = ms_files_get_name (root);
 
   source->format = format;
+  source->origin = g_strdup (path);
   source->paths = g_strdupv ((char *[]){ (char *) path, NULL });
   source->place = relative != NULL ? g_filename_display_name (relative) : ms_files_get_name (directory);
   if (relative != NULL)
@@ -226,8 +242,8 @@ refuse (const char *path, const MsFormat *format, GError **error)
     ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s."), path, wanted->str);
 }
 
-GPtrArray *
-ms_discover (const char *path, MsSearch search, MsJob *job, GError **error)
+static GPtrArray *
+discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
 {
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
   GStatBuf status;
@@ -254,6 +270,87 @@ ms_discover (const char *path, MsSearch search, MsJob *job, GError **error)
   return NULL;
 }
 
+/* Returns the path of the one thing in @directory; NULL if it has more or less, or is a file. */
+static char *
+get_only_child (const char *directory)
+{
+  g_autoptr (GDir) dir = g_dir_open (directory, 0, NULL);
+  g_autofree char *name = dir != NULL ? g_strdup (g_dir_read_name (dir)) : NULL;
+
+  return name != NULL && g_dir_read_name (dir) == NULL ? g_build_filename (directory, name, NULL) : NULL;
+}
+
+/* Folders that only wrap the content are passed through. */
+static GPtrArray *
+discover_unpacked (const char *path, MsSearch search, MsJob *job, GError **error)
+{
+  g_autofree char *child = get_only_child (path);
+
+  if (child != NULL && g_file_test (child, G_FILE_TEST_IS_DIR))
+    return discover_unpacked (child, search, job, error);
+
+  GPtrArray *sources = discover_on_disk (path, search, job, child == NULL ? error : NULL);
+
+  return sources != NULL || child == NULL ? sources : discover_on_disk (child, search, job, error);
+}
+
+static void
+rename_error (const MsArchive *archive, GError **error)
+{
+  if (archive == NULL || error == NULL || *error == NULL)
+    return;
+
+  g_autofree char *message = (*error)->message;
+
+  (*error)->message = ms_archive_rename (archive, message);
+}
+
+/* @is_whole says that the archive stands for this source alone. */
+static void
+attribute_to_archive (MsSource *source, MsArchive *archive, gboolean is_whole)
+{
+  g_autofree char *name = ms_files_get_name (archive->path);
+  g_autofree char *directory = g_file_test (source->paths[0], G_FILE_TEST_IS_DIR)
+                                   ? g_strdup (source->paths[0])
+                                   : g_path_get_dirname (source->paths[0]);
+  const char *inside = directory + strlen (archive->root);
+
+  source->archive = ms_archive_ref (archive);
+  g_free (source->origin);
+  source->origin = is_whole ? g_strdup (archive->path) : ms_archive_rename (archive, source->paths[0]);
+  if (!is_whole && *inside != '\0')
+    {
+      g_free (source->place);
+      source->place = g_filename_display_name (inside + 1);
+    }
+  g_free (source->name);
+  source->name = g_build_filename (name, !is_whole && *inside != '\0' ? source->place : NULL, NULL);
+}
+
+GPtrArray *
+ms_discover (const char *path, MsSearch search, MsJob *job, GError **error)
+{
+  g_autofree char *packed = ms_archive_find (path);
+
+  if (packed == NULL)
+    return discover_on_disk (path, search, job, error);
+
+  g_autoptr (MsArchive) archive = ms_archive_unpack (packed, job, error);
+
+  if (archive == NULL)
+    return NULL;
+
+  const char *member = path + strlen (packed);
+  g_autofree char *unpacked = ms_archive_locate (archive, member);
+  GPtrArray *sources = unpacked != NULL ? discover_unpacked (unpacked, search, job, error)
+                                        : discover_on_disk (path, search, job, error);
+
+  rename_error (archive, error);
+  for (guint i = 0; sources != NULL && i < sources->len; i++)
+    attribute_to_archive (sources->pdata[i], archive, sources->len == 1 && *member == '\0');
+  return sources;
+}
+
 char *
 ms_discover_newest (const char *root, const MsFormat *format, GError **error)
 {
@@ -270,7 +367,8 @@ ms_discover_newest (const char *root, const MsFormat *format, GError **error)
 gboolean
 ms_source_merge (MsSource *self, const MsSource *other)
 {
-  if (self->format != other->format || !get_entry (self->format)->merges)
+  if (self->format != other->format || !get_entry (self->format)->merges || self->archive != NULL
+      || other->archive != NULL)
     return FALSE;
 
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
@@ -282,6 +380,36 @@ ms_source_merge (MsSource *self, const MsSource *other)
   return TRUE;
 }
 
+/* From here on the run speaks of the archive, and never of the temporary folder. */
+static void
+adopt_archive (MsRun *run, const MsSource *source)
+{
+  MsArchive *archive = source->archive;
+  g_autoptr (GPtrArray) notices = run->notices;
+
+  run->archive = ms_archive_ref (archive);
+  run->release_archive = (GDestroyNotify) ms_archive_unref;
+  g_ptr_array_add (run->inputs, g_strdup (archive->path));
+  g_free (run->path);
+  run->path = g_strdup (source->origin);
+  run->notices = ms_notices_new ();
+  for (guint i = 0; i < notices->len; i++)
+    {
+      const MsNotice *notice = notices->pdata[i];
+      g_autofree char *text = ms_archive_rename (archive, notice->text);
+
+      ms_notices_add (run->notices, notice->kind, "%s", text);
+    }
+  if (archive->n_left_out > 0)
+    ms_warn (run->notices,
+             ngettext (
+                 "%u member of the archive was left out: it is not a regular file, or its name is not usable",
+                 "%u members of the archive were left out: they are not regular files, or their names are "
+                 "not usable",
+                 archive->n_left_out),
+             archive->n_left_out);
+}
+
 MsRun *
 ms_source_load (const MsSource *self, const MsOptions *options, MsJob *job, GError **error)
 {
@@ -291,7 +419,12 @@ ms_source_load (const MsSource *self, const MsOptions *options, MsJob *job, GErr
   run->place = g_strdup (self->place);
   for (char **path = self->paths; *path != NULL; path++)
     g_ptr_array_add (run->inputs, g_strdup (*path));
-  return self->format->load (run, (const char *const *) self->paths, options, job, error)
-             ? g_steal_pointer (&run)
-             : NULL;
+  if (!self->format->load (run, (const char *const *) self->paths, options, job, error))
+    {
+      rename_error (self->archive, error);
+      return NULL;
+    }
+  if (self->archive != NULL)
+    adopt_archive (run, self);
+  return g_steal_pointer (&run);
 }

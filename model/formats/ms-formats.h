@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/core/ms-run.h"
+#include "model/io/ms-archive.h"
 
 /* Something that can be loaded as one run. */
 typedef struct
@@ -11,8 +12,11 @@ typedef struct
   GStrv paths; /* several only if the format merges them */
   char *name;  /* for people */
   char *place; /* its directory, relative to what was searched; that directory's name if it is the same */
+  MsArchive *archive; /* what the paths were unpacked from, or NULL */
+  char *origin;       /* a path that opens it again, and outlasts any temporary folder */
 } MsSource;
 
+MsSource *ms_source_copy (const MsSource *self);
 void ms_source_free (MsSource *self);
 
 typedef struct
@@ -21,7 +25,8 @@ typedef struct
   gboolean everywhere;    /* look below a directory even if it holds such a file itself */
 } MsSearch;
 
-/* Returns what @path opens as: an array of one MsSource, or of several to choose from. */
+/* Returns what @path opens as: an array of one MsSource, or of several to choose from. An archive opens as
+ * the directory or single file in it, and a path may lead into one. */
 GPtrArray *ms_discover (const char *path, MsSearch search, MsJob *job, GError **error);
 
 /* Returns the path of the newest file of @format below @root. */

@@ -1,4 +1,6 @@
+model_deps += dependency('libarchive', include_type: 'system')
 model_sources += files(
+  'ms-archive.c',
   'ms-decimal.c',
   'ms-files.c',
   'ms-input.c',
@@ -7,4 +9,5 @@ model_sources += files(
   'ms-json.c',
   'ms-lines.c',
   'ms-output.c',
+  'ms-temp-folder.c',
 )

@@ -1,0 +1,20 @@
+/* A private temporary folder that does not outlive the process, however that ends. */
+
+#pragma once
+
+#include "model/core/ms-base.h"
+
+typedef struct
+{
+  char *path;
+
+  /*< private >*/
+  GSubprocess *sweeper;
+} MsTempFolder;
+
+MsTempFolder *ms_temp_folder_new (GError **error);
+
+/* Removes it, with all that is in it. */
+void ms_temp_folder_free (MsTempFolder *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsTempFolder, ms_temp_folder_free)
