@@ -45,6 +45,7 @@ subdir('app/cli')
 if adwaita.found()
   subdir('app/gui')
 endif
+subdir('data')
 subdir('po')
 if get_option('tests')
   json_glib = dependency('json-glib-1.0', include_type: 'system')

@@ -22,7 +22,7 @@ endforeach
 
 python_tests = {'cli': ['archives', 'cli']}
 if adwaita.found()
-  python_tests += {'gui': ['timeline', 'graph_and_flame']}
+  python_tests += {'gui': ['timeline', 'graph_and_flame', 'installing']}
 endif
 
 python = find_program('python3')

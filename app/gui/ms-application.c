@@ -1,6 +1,8 @@
 #include "app/gui/ms-application.h"
 
 #include "app/commands/ms-command.h"
+#include "app/gui/ms-recent.h"
+#include "app/gui/ms-settings.h"
 #include "app/gui/ms-window.h"
 #include "config.h"
 
@@ -16,8 +18,12 @@ get_window (GApplication *application)
 {
   GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (application));
 
-  return window != NULL ? MS_WINDOW (window)
-                        : g_object_new (MS_TYPE_WINDOW, "application", application, NULL);
+  if (window == NULL)
+    {
+      window = g_object_new (MS_TYPE_WINDOW, "application", application, NULL);
+      ms_settings_attach_window (GTK_APPLICATION_WINDOW (window));
+    }
+  return MS_WINDOW (window);
 }
 
 static void
@@ -102,6 +108,20 @@ on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
 }
 
 static void
+on_open_uri (GSimpleAction *action, GVariant *uri, gpointer application)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+
+  on_open (application, &file, 1);
+}
+
+static void
+on_clear_recent (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  ms_recent_clear ();
+}
+
+static void
 on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
   g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
@@ -113,12 +133,18 @@ on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 static void
 on_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = { { "about", on_about }, { "quit", on_quit } };
+  static const GActionEntry actions[] = {
+    { "about", on_about },
+    { "clear-recent", on_clear_recent },
+    { "open-uri", on_open_uri, "s" },
+    { "quit", on_quit },
+  };
   static const char *const accelerators[][2] = {
     { "app.quit", "<Control>q" },
     { "win.open", "<Control>o" },
     { "win.open-folder", "<Control><Shift>o" },
     { "win.close-tab", "<Control>w" },
+    { "win.reload", "<Control>r" },
     { "win.search", "<Control>f" },
   };
 
@@ -126,6 +152,7 @@ on_startup (GApplication *application)
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i][0],
                                            (const char *[]){ accelerators[i][1], NULL });
+  ms_settings_attach_style (application);
   gtk_window_set_default_icon_name (APP_ID);
 }
 

@@ -1,5 +1,9 @@
 #include "app/gui/ms-tab.h"
 
+#include "app/gui/ms-banner.h"
+#include "app/gui/ms-recent.h"
+#include "app/gui/ms-view-state.h"
+#include "app/gui/ms-watch.h"
 #include "model/io/ms-files.h"
 #include "widgets/ms-report-cards.h"
 
@@ -8,18 +12,23 @@
 
 struct _MsTab
 {
-  AdwBin parent_instance;
+  GtkBox parent_instance;
 
+  MsBanner *banner;
+  AdwBin *content;
   char *title, *path;
   MsOptions *options;
-  MsSource *source;   /* of its run, once known */
-  GPtrArray *choices; /* MsSource, newest first */
+  const MsOption *chosen; /* set by choosing among the run's alternatives */
+  MsSource *source;       /* of its run, once known */
+  GPtrArray *choices;     /* MsSource, newest first */
+  MsSource *offered;      /* a new run beside its own */
+  MsWatch *watch;
   MsJob *loading;
   GtkProgressBar *progress;
   guint progress_timer, settling;
 };
 
-G_DEFINE_FINAL_TYPE (MsTab, ms_tab, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (MsTab, ms_tab, GTK_TYPE_BOX)
 
 const char *
 ms_tab_get_title (MsTab *self)
@@ -42,7 +51,7 @@ ms_tab_is_loading (MsTab *self)
 MsRunView *
 ms_tab_get_run_view (MsTab *self)
 {
-  GtkWidget *child = adw_bin_get_child (ADW_BIN (self));
+  GtkWidget *child = adw_bin_get_child (self->content);
 
   return MS_IS_RUN_VIEW (child) ? MS_RUN_VIEW (child) : NULL;
 }
@@ -73,7 +82,7 @@ new_status (const char *icon,
 static void
 show_refusal (MsTab *self, const char *message)
 {
-  adw_bin_set_child (ADW_BIN (self),
+  adw_bin_set_child (self->content,
                      new_status ("dialog-warning-symbolic", _ ("This Could Not Be Opened"),
                                  ms_message_label_new (message), _ ("Close Tab"), "win.close-tab"));
 }
@@ -107,7 +116,7 @@ show_choices (MsTab *self)
     }
   gtk_widget_add_css_class (list, "boxed-list");
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_choice_activated), self);
-  adw_bin_set_child (ADW_BIN (self),
+  adw_bin_set_child (self->content,
                      g_object_new (ADW_TYPE_STATUS_PAGE, "title", self->title, "description", count, "child",
                                    g_object_new (ADW_TYPE_CLAMP, "child", list, NULL), NULL));
   gtk_widget_grab_focus (gtk_widget_get_first_child (list));
@@ -120,10 +129,34 @@ show_run (MsTab *self, MsRun *run)
 
   g_free (self->title);
   self->title = g_strdup (run->name);
+  if (ms_tab_get_run_view (self) != NULL)
+    ms_view_state_copy (ms_tab_get_run_view (self), view);
   g_signal_connect_swapped (view, "changed", G_CALLBACK (emit_changed), self);
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (view));
+  adw_bin_set_child (self->content, GTK_WIDGET (view));
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     ms_run_view_focus (view);
+}
+
+static void
+withdraw_offer (MsTab *self)
+{
+  g_clear_pointer (&self->offered, ms_source_free);
+}
+
+static void
+offer (GtkWidget *widget, const MsSource *fresh)
+{
+  MsTab *self = MS_TAB (widget);
+  gboolean has_run = ms_tab_get_run_view (self) != NULL;
+  g_autofree char *text =
+      fresh != NULL ? g_strdup_printf (_ ("There is a new run: %s"), has_run ? fresh->name : fresh->place)
+                    : g_strdup_printf (_ ("%s has been rewritten"), self->title);
+
+  withdraw_offer (self);
+  if (fresh != NULL && has_run)
+    self->offered = ms_source_copy (fresh);
+  ms_banner_show (self->banner, text, self->offered != NULL ? _ ("Load It Here") : _ ("Reload"),
+                  "tab.reload");
 }
 
 typedef struct
@@ -185,6 +218,29 @@ settle (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
 }
 
 static void
+take_loaded (MsTab *self, Loading *loading)
+{
+  ms_banner_hide (self->banner);
+  g_clear_pointer (&self->watch, ms_watch_free);
+  g_clear_pointer (&self->source, ms_source_free);
+  g_clear_pointer (&self->choices, g_ptr_array_unref);
+  if (loading->run == NULL)
+    {
+      self->choices = g_steal_pointer (&loading->sources);
+      self->watch = ms_watch_new_for_list (loading->path, self->choices, offer, GTK_WIDGET (self));
+      g_free (self->path);
+      self->path = g_strdup (loading->path);
+      show_choices (self);
+      ms_recent_add (self->title, self->path);
+      return;
+    }
+  self->source = g_ptr_array_steal_index (loading->sources, 0);
+  self->watch = ms_watch_new_for_run (self->source, loading->run, offer, GTK_WIDGET (self));
+  show_run (self, loading->run);
+  ms_recent_add (self->title, self->source->origin);
+}
+
+static void
 on_loaded (gpointer owner, gpointer result, const GError *error)
 {
   MsTab *self = owner;
@@ -192,19 +248,12 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
   GdkFrameClock *clock = gtk_widget_get_frame_clock (owner);
 
   g_clear_handle_id (&self->progress_timer, g_source_remove);
-  if (loading == NULL)
-    show_refusal (self, error->message);
-  else if (loading->run == NULL)
-    {
-      self->choices = g_steal_pointer (&loading->sources);
-      show_choices (self);
-    }
+  if (loading != NULL)
+    take_loaded (self, loading);
+  else if (ms_tab_get_run_view (self) != NULL)
+    ms_banner_show (self->banner, error->message, _ ("Try Again"), "tab.reload");
   else
-    {
-      g_clear_pointer (&self->source, ms_source_free);
-      self->source = g_ptr_array_steal_index (loading->sources, 0);
-      show_run (self, loading->run);
-    }
+    show_refusal (self, error->message);
   if (clock != NULL && self->settling == 0)
     self->settling = gtk_widget_add_tick_callback (
         owner, settle, GINT_TO_POINTER (gdk_frame_clock_get_frame_counter (clock) + 1), NULL);
@@ -217,29 +266,38 @@ update_progress (gpointer owner)
 {
   MsTab *self = owner;
 
+  if (ms_tab_get_run_view (self) != NULL)
+    {
+      g_autofree char *text =
+          g_strdup_printf (_ ("Loading: %.0f%%"), 100 * ms_job_get_fraction (self->loading));
+
+      ms_banner_show (self->banner, text, NULL, NULL);
+      return G_SOURCE_CONTINUE;
+    }
   if (self->progress == NULL)
     {
       self->progress =
           g_object_new (GTK_TYPE_PROGRESS_BAR, "width-request", 320, "halign", GTK_ALIGN_CENTER, NULL);
       gtk_accessible_update_property (GTK_ACCESSIBLE (self->progress), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                       _ ("Loading"), -1);
-      adw_bin_set_child (ADW_BIN (self), new_status (NULL, self->title, GTK_WIDGET (self->progress),
-                                                     _ ("Cancel"), "win.close-tab"));
+      adw_bin_set_child (self->content, new_status (NULL, self->title, GTK_WIDGET (self->progress),
+                                                    _ ("Cancel"), "win.close-tab"));
     }
   gtk_progress_bar_set_fraction (self->progress, ms_job_get_fraction (self->loading));
   return G_SOURCE_CONTINUE;
 }
 
+/* Loads @source, or if that is NULL, whatever @path opens as. */
 static void
-start_loading (MsTab *self)
+start_loading (MsTab *self, const MsSource *source, const char *path)
 {
   static const MsWork work = { load, free_loading, NULL, on_loaded };
-  Loading loading = { .path = g_strdup (self->path), .options = ms_options_copy (self->options) };
+  Loading loading = { .path = g_strdup (path), .options = ms_options_copy (self->options) };
 
-  if (self->source != NULL)
+  if (source != NULL)
     {
       loading.sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
-      g_ptr_array_add (loading.sources, ms_source_copy (self->source));
+      g_ptr_array_add (loading.sources, ms_source_copy (source));
     }
   ms_work_start (&self->loading, &work, self, g_memdup2 (&loading, sizeof loading));
   self->progress = NULL;
@@ -256,7 +314,7 @@ ms_tab_new (GFile *file, const MsOptions *options)
   self->path = g_file_get_path (file);
   self->title = self->path != NULL ? ms_files_get_name (self->path) : g_file_get_uri (file);
   if (self->path != NULL)
-    start_loading (self);
+    start_loading (self, NULL, self->path);
   else
     show_refusal (
         self, _ ("Only local files can be read. Copy it to this machine, or mount the place where it is."));
@@ -271,8 +329,25 @@ ms_tab_new_for_source (const MsSource *source, const MsOptions *options)
   self->options = ms_options_copy (options);
   self->source = ms_source_copy (source);
   self->title = g_strdup (source->name);
-  start_loading (self);
+  start_loading (self, source, NULL);
   return self;
+}
+
+void
+ms_tab_reload (MsTab *self)
+{
+  /* A file that was chosen from among one run's files is not another run's, nor in a newly unpacked archive.
+   */
+  if (self->chosen != NULL
+      && (self->offered != NULL || (self->source != NULL && self->source->archive != NULL)))
+    ms_options_set (self->options, g_steal_pointer (&self->chosen), NULL, NULL);
+  if (self->offered != NULL)
+    start_loading (self, self->offered, NULL);
+  else if (self->source != NULL && self->source->archive != NULL)
+    start_loading (self, NULL, self->source->origin);
+  else if (self->source != NULL || self->path != NULL)
+    start_loading (self, self->source, self->path);
+  emit_changed (self);
 }
 
 static void
@@ -284,8 +359,15 @@ on_choose_alternative (GtkWidget *widget, const char *action, GVariant *index)
 
   ms_options_set (self->options, alternatives->option, alternatives->paths[g_variant_get_int32 (index)],
                   NULL);
-  start_loading (self);
+  self->chosen = alternatives->option;
+  start_loading (self, self->source, NULL);
   emit_changed (self);
+}
+
+static void
+on_reload (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ms_tab_reload (MS_TAB (widget));
 }
 
 static void
@@ -294,6 +376,7 @@ ms_tab_dispose (GObject *object)
   MsTab *self = MS_TAB (object);
 
   ms_work_cancel (&self->loading);
+  g_clear_pointer (&self->watch, ms_watch_free);
   g_clear_handle_id (&self->progress_timer, g_source_remove);
   G_OBJECT_CLASS (ms_tab_parent_class)->dispose (object);
 }
@@ -306,6 +389,7 @@ ms_tab_finalize (GObject *object)
   g_free (self->title);
   g_free (self->path);
   ms_options_free (self->options);
+  g_clear_pointer (&self->offered, ms_source_free);
   g_clear_pointer (&self->source, ms_source_free);
   g_clear_pointer (&self->choices, g_ptr_array_unref);
   G_OBJECT_CLASS (ms_tab_parent_class)->finalize (object);
@@ -318,6 +402,7 @@ ms_tab_class_init (MsTabClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ms_tab_finalize;
   g_signal_new ("changed", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("open", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.reload", NULL, on_reload);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose-alternative", "i",
                                    on_choose_alternative);
 }
@@ -325,4 +410,10 @@ ms_tab_class_init (MsTabClass *klass)
 static void
 ms_tab_init (MsTab *self)
 {
+  self->banner = g_object_new (MS_TYPE_BANNER, NULL);
+  self->content = g_object_new (ADW_TYPE_BIN, "vexpand", TRUE, NULL);
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->banner));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->content));
+  g_signal_connect_swapped (self->banner, "hide", G_CALLBACK (withdraw_offer), self);
 }

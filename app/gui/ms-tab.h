@@ -8,7 +8,7 @@
 #include "model/formats/ms-formats.h"
 
 #define MS_TYPE_TAB (ms_tab_get_type ())
-G_DECLARE_FINAL_TYPE (MsTab, ms_tab, MS, TAB, AdwBin)
+G_DECLARE_FINAL_TYPE (MsTab, ms_tab, MS, TAB, GtkBox)
 
 /* Both start loading. @options may be NULL. */
 MsTab *ms_tab_new (GFile *file, const MsOptions *options);
@@ -16,6 +16,10 @@ MsTab *ms_tab_new_for_source (const MsSource *source, const MsOptions *options);
 
 const char *ms_tab_get_title (MsTab *self);
 const MsOptions *ms_tab_get_options (MsTab *self);
+
+/* Reads it again, or the new run that it offers in its place, and keeps the view. If that fails, the run that
+ * it shows stays. */
+void ms_tab_reload (MsTab *self);
 
 /* TRUE until what it has loaded is on the screen. */
 gboolean ms_tab_is_loading (MsTab *self);

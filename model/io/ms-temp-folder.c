@@ -2,6 +2,8 @@
 
 #include "model/io/ms-files.h"
 
+#define PREFIX "makespan-unpacked-"
+
 /* A child waits for the end of a pipe that only this process holds. Unlike a signal handler, that also covers
  * a crash and SIGKILL, and cannot race with threads that are still writing. */
 #define SWEEP "trap '' HUP INT QUIT TERM; read -r line; exec rm -rf -- \"$1\""
@@ -9,7 +11,7 @@
 MsTempFolder *
 ms_temp_folder_new (GError **error)
 {
-  g_autofree char *made = g_dir_make_tmp ("makespan-XXXXXX", error);
+  g_autofree char *made = g_dir_make_tmp (PREFIX "XXXXXX", error);
 
   if (made == NULL)
     return NULL;
@@ -21,6 +23,12 @@ ms_temp_folder_new (GError **error)
                                         | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
                                     error, "/bin/sh", "-c", SWEEP, "makespan-sweeper", self->path, NULL);
   return self->sweeper != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+gboolean
+ms_temp_folder_is_named (const char *name)
+{
+  return g_str_has_prefix (name, PREFIX);
 }
 
 void

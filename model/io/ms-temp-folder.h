@@ -14,6 +14,9 @@ typedef struct
 
 MsTempFolder *ms_temp_folder_new (GError **error);
 
+/* Whether @name is of the kind that these folders have. */
+gboolean ms_temp_folder_is_named (const char *name);
+
 /* Removes it, with all that is in it. */
 void ms_temp_folder_free (MsTempFolder *self);
 

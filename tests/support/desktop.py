@@ -29,7 +29,7 @@ class Desktop(ExitStack):
             **{key: value for key, value in os.environ.items() if not re.match("XDG_|WAYLAND|LANGUAGE|MALLOC_", key)},
             "HOME": str(home), "XDG_RUNTIME_DIR": str(home), "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-warnings",
             "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GIO_USE_VFS": "local", "GTK_A11Y": "none",
-            "GSETTINGS_BACKEND": "memory",
+            "GSETTINGS_BACKEND": "memory", "XDG_DATA_HOME": str(home / ".local/share"),
             # GTK and fontconfig keep memory until the process ends.
             "ASAN_OPTIONS": "detect_leaks=0",
         }

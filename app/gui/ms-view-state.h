@@ -1,0 +1,8 @@
+/* Carries a way of looking at one run over to another. */
+
+#pragma once
+
+#include "app/gui/ms-run-view.h"
+
+/* Gives @to the page of @from, its selection by label, and that page's zoom, as far as its run has them. */
+void ms_view_state_copy (MsRunView *from, MsRunView *to);
