@@ -89,7 +89,7 @@ typedef struct
   GArray *args, *accesses, *tensors, *integers;
   MsIdMap tensor_numbers;
   guint32 n_tasks, n_tensor_entries;
-  guint skipped, repeated;
+  guint skipped, repeated, not_integers;
 } Reader;
 
 static guint32
@@ -125,9 +125,12 @@ static gint32
 read_int32 (Reader *self, gint32 fallback)
 {
   gint64 value;
+  gboolean is_null = ms_json_peek (self->json) == MS_JSON_NULL;
 
-  return ms_json_read_int (self->json, &value) && value >= G_MININT32 && value <= G_MAXINT32 ? (gint32) value
-                                                                                             : fallback;
+  if (ms_json_read_id (self->json, (guint64 *) &value) && value >= G_MININT32 && value <= G_MAXINT32)
+    return (gint32) value;
+  self->not_integers += !is_null;
+  return fallback;
 }
 
 static void
@@ -430,6 +433,14 @@ report_oddities (const Reader *self, const MsDeps *deps, const char *path, GPtrA
              ngettext ("%s: %u task or tensor id is repeated; the last entry is used.",
                        "%s: %u task or tensor ids are repeated; the last entries are used.", self->repeated),
              path, self->repeated);
+  if (self->not_integers > 0)
+    ms_warn (notices,
+             ngettext ("%s: ignored %u value of kernel_ids, block_num, idx or arg that is not written as a "
+                       "32-bit integer.",
+                       "%s: ignored %u values of kernel_ids, block_num, idx or arg that are not written as "
+                       "32-bit integers.",
+                       self->not_integers),
+             path, self->not_integers);
   if (misfits > 0)
     ms_warn (notices,
              ngettext ("%s: %u task id does not fit the runtime’s layout and is shown in hexadecimal.",

@@ -65,6 +65,24 @@ test_newest_map_is_taken (void)
   assert_chosen ("two");
 }
 
+static MsRun *
+load_task (const char *members)
+{
+  return ms_test_load (
+      ms_test_write_json ("deps.json", "{'edges': [], 'tasks': [{'task_id': 1, %s}]}", members));
+}
+
+static void
+test_kernel_ids_are_not_lost_silently (void)
+{
+  g_autoptr (MsRun) quoted = load_task ("'kernel_ids': ['-1', '7', null], 'block_num': '4'");
+  g_autoptr (MsRun) real = load_task ("'kernel_ids': [-1, 7.0, -1], 'block_num': 4.0");
+
+  ms_test_assert_report (quoted, "deps", "{'nodes': [{'kernel_ids': [-1, 7, -1], 'block_num': 4}]}");
+  g_assert_false (ms_test_has_notice (quoted, "kernel_ids"));
+  g_assert_true (ms_test_has_notice (real, "2 values of kernel_ids"));
+}
+
 static void
 test_labels_read_back (void)
 {
@@ -102,6 +120,7 @@ main (int argc, char **argv)
   ms_test_init (&argc, &argv);
   g_test_add_func ("/names/kernel-config", test_kernel_config);
   g_test_add_func ("/names/newest-map-is-taken", test_newest_map_is_taken);
+  g_test_add_func ("/names/kernel-ids-are-not-lost-silently", test_kernel_ids_are_not_lost_silently);
   g_test_add_func ("/names/labels-read-back", test_labels_read_back);
   return g_test_run ();
 }
