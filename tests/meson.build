@@ -36,3 +36,6 @@ endforeach
 foreach name : ['frames', 'layout']
   executable(name, 'bench' / name + '.c', dependencies: [commands, paint])
 endforeach
+if adwaita.found()
+  executable('empty-window', 'bench/empty-window.c', dependencies: adwaita)
+endif

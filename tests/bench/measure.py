@@ -1,4 +1,4 @@
-"""Wall time and peak memory of a command, or of the window until it shows a run."""
+"""Time and peak memory of a command, or of the window until it shows a run."""
 
 import os
 import re
@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from support.desktop import Desktop
@@ -17,11 +18,14 @@ from support.programs import GUI
 class Cost:
     seconds: float
     mebibytes: float
+    cpu_seconds: float = 0
 
 
-def median_of(measure, repeats):
-    costs = [measure() for _ in range(repeats)]
-    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
+def medians_of(measures, repeats):
+    """The measures take turns, so that a busy spell of the machine falls on all of them."""
+    rounds = [[measure() for measure in measures] for _ in range(repeats)]
+    return [Cost(statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs),
+                 statistics.median(cost.cpu_seconds for cost in costs)) for costs in zip(*rounds)]
 
 
 def run_once(command):
@@ -31,11 +35,11 @@ def run_once(command):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
-def command_cost(command, repeats=5):
-    return median_of(lambda: run_once(command), repeats)
+def command_costs(*commands, repeats=5):
+    return medians_of([partial(run_once, command) for command in commands], repeats)
 
 
 def open_once(desktop, command, title):
@@ -51,13 +55,15 @@ def open_once(desktop, command, title):
     return Cost(seconds, int(peak) / 1024)
 
 
-def window_cost(command, title, repeats=5):
+def window_costs(*windows, repeats=5):
+    """Each window is a command and the pattern of the title to wait for."""
     with tempfile.TemporaryDirectory() as home, Desktop(Path(home)) as desktop:
-        open_once(desktop, command, title)
-        return median_of(lambda: open_once(desktop, command, title), repeats)
+        measures = [partial(open_once, desktop, command, title) for command, title in windows]
+        medians_of(measures, 1)  # Fills the font cache.
+        return medians_of(measures, repeats)
 
 
 def opening_cost(path):
-    """From the start of the process. Memory is what it takes beyond an empty window."""
-    cost = window_cost([GUI, path], " Makespan$")
-    return Cost(cost.seconds, cost.mebibytes - window_cost([GUI], "^Makespan$", 1).mebibytes)
+    """From the start of the process. Memory is what it takes beyond the start page."""
+    loaded, empty = window_costs(([GUI, path], " Makespan$"), ([GUI], "^Makespan$"), repeats=3)
+    return Cost(loaded.seconds, loaded.mebibytes - empty.mebibytes)
