@@ -52,7 +52,7 @@ pick (MsPlotView *self, double x, double y, GString *text)
 
       g_string_append_printf (text, "%s · %s: %u × ", self->grid->row_titles[row],
                               self->grid->column_titles[column], cell->count);
-      ms_value_append_with_unit (text, ms_real (cell->sum / cell->count), self->grid->unit);
+      ms_value_append_with_unit (text, ms_real (ms_grid_cell_get_mean (cell)), self->grid->unit);
       return cell->ref;
     }
   if (bin == NULL)

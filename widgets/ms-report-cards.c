@@ -184,7 +184,10 @@ static void
 add_field (GtkBox *card, const MsReport *report, guint index)
 {
   const MsItem *item = ms_report_get_item (report, index);
-  GtkWidget *line = new_line (item->title, item->value, item->unit, item->ref);
+  GtkWidget *line = new_line (
+      item->title,
+      item->kind == MS_ITEM_FINDING && item->value.type == MS_VALUE_NULL ? ms_text ("") : item->value,
+      item->unit, item->ref);
 
   if (item->kind == MS_ITEM_PART && (index == 0 || item[-1].kind != MS_ITEM_PART))
     gtk_box_append (card, new_bar_of_parts (report, index));

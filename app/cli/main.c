@@ -4,7 +4,9 @@
 #include "app/cli/ms-arguments.h"
 #include "model/core/ms-text.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum
 {
@@ -154,6 +156,53 @@ write_report (const Results *results, const char *path, MsReportFormat format, G
                               ms_options_get (results->arguments->options, &ms_option_table), out, error);
 }
 
+static char unfinished_file[PATH_MAX];
+
+static void
+on_interrupted (int number)
+{
+  unlink (unfinished_file);
+  (void) raise (number);
+}
+
+/* So that an export that is interrupted, or outgrows the limit on a file's size, leaves nothing. */
+static void
+remove_on_signal (const char *path)
+{
+  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP, SIGXFSZ };
+  struct sigaction before;
+
+  g_strlcpy (unfinished_file, path, sizeof unfinished_file);
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    if (sigaction (numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+      sigaction (numbers[i],
+                 &(struct sigaction){ .sa_handler = on_interrupted, .sa_flags = (int) SA_RESETHAND }, NULL);
+}
+
+/* For a command that makes its output from the run, and not from a report. */
+static gboolean
+write_source (const MsArguments *arguments, const MsSource *source, GError **error)
+{
+  const char *path = ms_options_get (arguments->options, &ms_option_output);
+  g_autoptr (MsRun) run = ms_source_load (source, arguments->options, NULL, error);
+
+  if (run == NULL || !ms_command_applies (arguments->command, run, error))
+    return FALSE;
+
+  g_autoptr (MsOutput) out =
+      path != NULL ? ms_open_output (run->inputs, path, NULL, error) : ms_output_new_for_stdout ();
+  g_autoptr (GPtrArray) notices = ms_notices_new ();
+
+  if (out != NULL && out->temporary != NULL)
+    remove_on_signal (out->temporary);
+  if (out == NULL || !arguments->command->write (run, arguments->options, out, notices, error)
+      || !ms_output_commit (out, error))
+    return FALSE;
+  print_notices (run->notices, NULL);
+  print_notices (notices, NULL);
+  return TRUE;
+}
+
 static gboolean
 run_command (MsArguments *arguments, GError **error)
 {
@@ -162,6 +211,10 @@ run_command (MsArguments *arguments, GError **error)
   Results results = { .arguments = arguments, .inputs = inputs };
   gboolean ok = sources != NULL;
 
+  if (ok && arguments->command != NULL && arguments->command->write != NULL
+      && (arguments->command->report == NULL
+          || ms_options_get_choice (arguments->options, &ms_option_format) == MS_REPORT_HTML))
+    return write_source (arguments, sources->pdata[0], error);
   for (guint i = 0; ok && i < sources->len; i++)
     ok = report_source (&results, sources->pdata[i], sources->len > 1, error);
 

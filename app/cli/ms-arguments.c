@@ -6,7 +6,7 @@
 
 /* The words are in the order of MsReportFormat. */
 const MsOption ms_option_format = { "format",         0,
-                                    MS_OPTION_CHOICE, "text|json|csv|markdown",
+                                    MS_OPTION_CHOICE, "text|json|csv|markdown|html",
                                     "text",           .help = N_ ("How to print the report") };
 const MsOption ms_option_table = {
   "table", 0, MS_OPTION_TEXT, "KEY",
@@ -112,7 +112,10 @@ ms_arguments_parse (MsArguments *self, char **argv, GError **error)
   self->options = ms_options_new ();
   offer (context, slots, command != NULL ? command->options : NULL);
   offer (context, slots, (command != NULL ? command : ms_command_find ("info"))->reader_options);
-  offer (context, slots, MS_OPTION_LIST (&ms_option_format, &ms_option_table, &ms_option_output));
+  offer (context, slots,
+         command == NULL || command->report != NULL ? MS_OPTION_LIST (&ms_option_format, &ms_option_table)
+                                                    : NULL);
+  offer (context, slots, MS_OPTION_LIST (&ms_option_output));
   g_option_context_add_main_entries (context, entries, NULL);
   if (!g_option_context_parse_strv (context, &words, &failure))
     return ms_fail (error, MS_ERROR_USAGE, "%s", failure->message);
@@ -138,6 +141,8 @@ ms_arguments_parse (MsArguments *self, char **argv, GError **error)
   if (self->paths == NULL && command != NULL && command->path != NULL
       && ms_options_get (self->options, command->path) != NULL)
     self->paths = g_strdupv ((char *[]){ (char *) ms_options_get (self->options, command->path), NULL });
+  if (command != NULL && command->report == NULL && ms_options_get (self->options, &ms_option_output) == NULL)
+    return ms_fail (error, MS_ERROR_USAGE, _ ("name the file to write with -o"));
   if (self->paths == NULL && (command == NULL || command->newest == NULL))
     return ms_fail (error, MS_ERROR_USAGE, _ ("give a PATH"));
   if (command == NULL && self->paths[1] != NULL && !g_file_test (self->paths[0], G_FILE_TEST_EXISTS))

@@ -1,11 +1,14 @@
 commands_sources = files(
   'ms-command.c',
+  'ms-export-command.c',
+  'ms-export.c',
   'ms-general-commands.c',
   'ms-inspection.c',
+  'ms-pictures.c',
   'ms-simpler-commands.c',
 )
 
 commands = declare_dependency(
-  link_with: static_library('commands', commands_sources, dependencies: model),
-  dependencies: model,
+  link_with: static_library('commands', commands_sources, dependencies: paint),
+  dependencies: paint,
 )

@@ -1,5 +1,6 @@
 #include "app/commands/ms-command.h"
 
+#include "app/commands/ms-export-command.h"
 #include "app/commands/ms-general-commands.h"
 #include "app/commands/ms-simpler-commands.h"
 #include "model/io/ms-files.h"
@@ -7,7 +8,8 @@
 const MsCommand *const *
 ms_commands_list (void)
 {
-  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_general_commands };
+  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_general_commands,
+                                                      ms_export_commands };
   static const MsCommand **commands;
 
   if (g_once_init_enter (&commands))
@@ -52,7 +54,9 @@ ms_command_write (const MsCommand *self,
 {
   if (format == MS_REPORT_CSV && !ms_report_write_csv (report, table, out, error))
     return FALSE;
-  if (format == MS_REPORT_JSON)
+  if (format == MS_REPORT_HTML)
+    ms_report_write_html (report, out);
+  else if (format == MS_REPORT_JSON)
     ms_report_write_json (report, out);
   else if (format == MS_REPORT_TEXT)
     (self->write_text != NULL ? self->write_text : ms_report_write_text) (report, out);

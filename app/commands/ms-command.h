@@ -33,8 +33,11 @@ typedef struct
   /* Fails, saying why, if the report does not apply to @run. It must be quick. NULL if it always applies. */
   gboolean (*check) (MsRun *run, GError **error);
 
-  /* Of several runs, the reports' sections are joined. */
+  /* Of several runs, the reports' sections are joined. NULL if the command only writes. */
   MsReport *(*report) (MsRun *run, const MsOptions *options, MsJob *job, GError **error);
+
+  /* Makes the output of a command without a report, and the HTML of one that has its own; may be NULL. */
+  gboolean (*write) (MsRun *run, const MsOptions *options, MsOutput *out, GPtrArray *notices, GError **error);
 
   /* Writes the files that flags ask for; may be NULL. */
   gboolean (*save) (MsRun *run, const MsReport *report, const MsOptions *options, GError **error);

@@ -1,5 +1,6 @@
 #include "app/commands/ms-simpler-commands.h"
 
+#include "app/commands/ms-export-command.h"
 #include "model/analysis/ms-critical-path-report.h"
 #include "model/analysis/ms-deps-report.h"
 #include "model/analysis/ms-explain.h"
@@ -26,18 +27,19 @@ const MsOption ms_option_one_run = { "run",
 static const MsOption option_top = {
   "top", 0, MS_OPTION_COUNT, "N", "25", N_ ("Families"), N_ ("List this many families; 0 for all")
 };
-static const MsOption option_tolerance = {
-  "tol",
-  0,
-  MS_OPTION_COUNT,
-  "TICKS",
-  G_STRINGIFY (MS_DEFAULT_TOLERANCE),
-  N_ ("Tolerance"),
-  N_ ("Ticks by which a producer may end after its consumer starts")
-};
+const MsOption ms_option_tolerance = { "tol",
+                                       0,
+                                       MS_OPTION_COUNT,
+                                       "TICKS",
+                                       G_STRINGIFY (MS_DEFAULT_TOLERANCE),
+                                       N_ ("Tolerance"),
+                                       N_ ("Ticks by which a producer may end after its consumer starts") };
 static const MsOption option_report = {
   "report", 0, MS_OPTION_FILE_NAME, "NAME",
   .help = N_ ("Also write the Markdown report under this name, beside each capture")
+};
+static const MsOption option_traces = {
+  "traces", .help = N_ ("Also write CPM_static.json and CPM_observed.json beside each capture")
 };
 static const MsOption option_stdout = {
   "stdout", .help = N_ ("Accepted for simpler’s script; the report always goes there")
@@ -77,7 +79,7 @@ static MsReport *
 report_critical_path (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
 {
   MsCriticalPathOptions chosen = {
-    .tolerance = ms_options_get_count (options, &option_tolerance),
+    .tolerance = ms_options_get_count (options, &ms_option_tolerance),
     .epoch = ms_options_get_count (options, &option_run),
     .max_families = ms_options_get_count (options, &option_top),
   };
@@ -85,19 +87,34 @@ report_critical_path (MsRun *run, const MsOptions *options, MsJob *job, GError *
   return ms_critical_path_report (run, chosen, job, error);
 }
 
+/* Without a @format it is the report that is saved. */
+static gboolean
+save_beside (MsRun *run,
+             const char *name,
+             const char *format,
+             const MsReport *report,
+             const MsOptions *options,
+             GError **error)
+{
+  g_autofree char *directory = g_path_get_dirname (run->path),
+                  *path = g_build_filename (directory, name, NULL);
+  g_autoptr (MsOutput) out = ms_open_output (run->inputs, path, NULL, error);
+
+  if (out != NULL && format == NULL)
+    ms_critical_path_write_markdown (report, out);
+  return out != NULL && (format == NULL || ms_export_run (run, format, options, out, report->notices, error))
+         && ms_output_commit (out, error);
+}
+
 static gboolean
 save_critical_path (MsRun *run, const MsReport *report, const MsOptions *options, GError **error)
 {
-  if (ms_options_get (options, &option_report) == NULL)
-    return TRUE;
+  const char *name = ms_options_get (options, &option_report);
 
-  g_autofree char *directory = g_path_get_dirname (run->path);
-  g_autofree char *path = g_build_filename (directory, ms_options_get (options, &option_report), NULL);
-  g_autoptr (MsOutput) out = ms_open_output (run->inputs, path, NULL, error);
-
-  if (out != NULL)
-    ms_critical_path_write_markdown (report, out);
-  return out != NULL && ms_output_commit (out, error);
+  return (name == NULL || save_beside (run, name, NULL, report, options, error))
+         && (ms_options_get (options, &option_traces) == NULL
+             || (save_beside (run, "CPM_static.json", "cpm-static", report, options, error)
+                 && save_beside (run, "CPM_observed.json", "cpm-observed", report, options, error)));
 }
 
 static const MsCommand critical_path = {
@@ -107,7 +124,12 @@ static const MsCommand critical_path = {
   .flags = MS_COMMAND_TAKES_ALL,
   .search = { &ms_format_simpler_capture, .everywhere = TRUE },
   .newest = &ms_format_simpler_capture,
-  .options = MS_OPTION_LIST (&option_top, &option_tolerance, &option_run, &option_report, &option_stdout),
+  .options = MS_OPTION_LIST (&option_top,
+                             &ms_option_tolerance,
+                             &option_run,
+                             &option_report,
+                             &option_traces,
+                             &option_stdout),
   .reader_options = capture_options,
   .implied = MS_OPTION_LIST (&ms_option_without_tensors),
   .check = ms_run_check_schedules,
@@ -230,16 +252,24 @@ report_deps (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
                          ms_options_get (options, &ms_option_tensor_info) != NULL, job, error);
 }
 
+static gboolean
+write_graph_page (MsRun *run, const MsOptions *options, MsOutput *out, GPtrArray *notices, GError **error)
+{
+  return ms_export_run (run, "html", options, out, notices, error);
+}
+
 static const MsCommand deps = {
   .name = "deps",
   .title = N_ ("Dependencies"),
   .summary = N_ ("What each task waits for, and which edges say nothing new"),
   .search = { &ms_format_simpler_deps },
   .newest = &ms_format_simpler_deps,
-  .options = MS_OPTION_LIST (&ms_option_edge_mode, &ms_option_tensor_info),
+  .options =
+      MS_OPTION_LIST (&ms_option_edge_mode, &ms_option_tensor_info, &ms_option_direction, &ms_option_engine),
   .reader_options = MS_OPTION_LIST (&ms_option_func_names, &ms_option_kernel_config),
   .check = check_graph,
   .report = report_deps,
+  .write = write_graph_page,
   .write_text = ms_deps_write_text,
   .write_headline = ms_deps_write_headline,
 };

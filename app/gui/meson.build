@@ -2,6 +2,7 @@ gui_sources = files(
   'main.c',
   'ms-application.c',
   'ms-banner.c',
+  'ms-export-menu.c',
   'ms-file-dialog.c',
   'ms-flame-page.c',
   'ms-graph-page.c',

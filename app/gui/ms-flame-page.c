@@ -1,5 +1,6 @@
 #include "app/gui/ms-flame-page.h"
 
+#include "app/commands/ms-export-command.h"
 #include "app/gui/ms-tables-pane.h"
 #include "model/analysis/ms-top.h"
 #include "model/core/ms-call-scope.h"
@@ -386,6 +387,17 @@ ms_flame_page_get_main_widget (MsPage *page)
 }
 
 static void
+ms_flame_page_describe (MsPage *page, MsExportRequest *request)
+{
+  MsFlamePage *self = MS_FLAME_PAGE (page);
+  const MsFlameScene *scene = ms_flame_view_get_scene (self->view);
+
+  request->flame.tree = scene->flame != NULL ? ms_call_tree_ref (scene->flame->layout->tree) : NULL;
+  request->flame.order = gtk_drop_down_get_selected (self->order);
+  ms_options_set_flag (request->options, &ms_option_inverted, scene->root_at_top);
+}
+
+static void
 ms_flame_page_dispose (GObject *object)
 {
   MsFlamePage *self = MS_FLAME_PAGE (object);
@@ -407,6 +419,7 @@ ms_flame_page_class_init (MsFlamePageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ms_flame_page_dispose;
   page_class->start = ms_flame_page_start;
+  page_class->describe = ms_flame_page_describe;
   page_class->selection_changed = ms_flame_page_selection_changed;
   page_class->range_changed = ms_flame_page_range_changed;
   page_class->search_changed = ms_flame_page_search_changed;

@@ -1,5 +1,7 @@
 #include "app/gui/ms-graph-page.h"
 
+#include "app/commands/ms-export-command.h"
+#include "app/commands/ms-simpler-commands.h"
 #include "model/analysis/ms-node-sets.h"
 #include "model/analysis/ms-reduction.h"
 #include "widgets/ms-graph-view.h"
@@ -287,6 +289,22 @@ ms_graph_page_get_main_widget (MsPage *page)
 }
 
 static void
+ms_graph_page_describe (MsPage *page, MsExportRequest *request)
+{
+  MsGraphPage *self = MS_GRAPH_PAGE (page);
+
+  request->graph.fold = gtk_toggle_button_get_active (self->fold);
+  request->graph.shows_dropped = gtk_check_button_get_active (self->faint);
+  request->graph.focus = self->centre;
+  request->graph.depth = (guint) gtk_spin_button_get_value_as_int (self->depth);
+  request->graph.coloring = gtk_drop_down_get_selected (self->coloring);
+  ms_options_set_choice (request->options, &ms_option_edge_mode, gtk_drop_down_get_selected (self->mode));
+  ms_options_set_choice (request->options, &ms_option_direction, gtk_drop_down_get_selected (self->flow));
+  ms_options_set_choice (request->options, &ms_option_engine, gtk_drop_down_get_selected (self->engine));
+  ms_options_set_flag (request->options, &ms_option_tensor_info, gtk_check_button_get_active (self->ports));
+}
+
+static void
 ms_graph_page_dispose (GObject *object)
 {
   MsGraphPage *self = MS_GRAPH_PAGE (object);
@@ -307,6 +325,7 @@ ms_graph_page_class_init (MsGraphPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ms_graph_page_dispose;
   page_class->start = ms_graph_page_start;
+  page_class->describe = ms_graph_page_describe;
   page_class->selection_changed = ms_graph_page_selection_changed;
   page_class->search_changed = ms_graph_page_search_changed;
   page_class->reveal = ms_graph_page_reveal;

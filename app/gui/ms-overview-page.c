@@ -1,5 +1,6 @@
 #include "app/gui/ms-overview-page.h"
 
+#include "app/commands/ms-simpler-commands.h"
 #include "model/analysis/ms-summary.h"
 #include "widgets/ms-report-cards.h"
 
@@ -66,6 +67,16 @@ ms_overview_page_start (MsPage *page)
 }
 
 static void
+ms_overview_page_describe (MsPage *page, MsExportRequest *request)
+{
+  MsOverviewPage *self = MS_OVERVIEW_PAGE (page);
+  gint64 epoch = ms_run_get_schedule (request->run, gtk_drop_down_get_selected (self->runs))->epoch;
+  g_autofree char *text = epoch >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, epoch) : NULL;
+
+  ms_options_set (request->options, &ms_option_one_run, text, NULL);
+}
+
+static void
 ms_overview_page_dispose (GObject *object)
 {
   ms_work_cancel (&MS_OVERVIEW_PAGE (object)->reporting);
@@ -79,6 +90,7 @@ ms_overview_page_class_init (MsOverviewPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ms_overview_page_dispose;
   MS_PAGE_CLASS (klass)->start = ms_overview_page_start;
+  MS_PAGE_CLASS (klass)->describe = ms_overview_page_describe;
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-overview-page.ui");
   gtk_widget_class_bind_template_child (widget_class, MsOverviewPage, verdict);
   gtk_widget_class_bind_template_child (widget_class, MsOverviewPage, remedy);

@@ -1,6 +1,7 @@
 #include "app/gui/ms-page.h"
 
 #include "widgets/ms-report-cards.h"
+#include "widgets/ms-table-view.h"
 
 typedef struct
 {
@@ -51,6 +52,29 @@ ms_page_reveal (MsPage *self, gboolean closely)
 {
   if (MS_PAGE_GET_CLASS (self)->reveal != NULL)
     MS_PAGE_GET_CLASS (self)->reveal (self, closely);
+}
+
+void
+ms_page_describe (MsPage *self, gboolean visible_part, MsExportRequest *request)
+{
+  MsPageClass *klass = MS_PAGE_GET_CLASS (self);
+  GtkWidget *view = klass->get_main_widget != NULL ? klass->get_main_widget (self) : NULL;
+
+  request->dark = ms_get_current_theme ()->dark;
+  if (MS_IS_TABLE_VIEW (view) && ms_table_view_get_table (MS_TABLE_VIEW (view)) != NULL)
+    request->table = ms_table_ref (ms_table_view_get_table (MS_TABLE_VIEW (view)));
+  if (MS_IS_CANVAS (view))
+    {
+      g_free (request->font);
+      request->font = g_strdup (pango_font_description_get_family (
+          pango_context_get_font_description (gtk_widget_get_pango_context (view))));
+      request->em = ms_fonts_get_em (ms_canvas_get_fonts (MS_CANVAS (view)));
+      request->width = visible_part ? gtk_widget_get_width (view) : 0;
+      request->height = visible_part ? gtk_widget_get_height (view) : 0;
+      request->viewport = ms_canvas_get_viewport (MS_CANVAS (view));
+    }
+  if (klass->describe != NULL)
+    klass->describe (self, request);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "app/commands/ms-export.h"
 #include "app/gui/ms-session.h"
 #include "widgets/ms-canvas.h"
 #include "widgets/ms-work.h"
@@ -29,6 +30,9 @@ struct _MsPageClass
   /* Selects the next match of the search. */
   void (*step) (MsPage *self, gboolean backwards);
 
+  /* Says how it looks, so that an export can look the same. */
+  void (*describe) (MsPage *self, MsExportRequest *request);
+
   /* What has the keyboard when the page is shown. */
   GtkWidget *(*get_main_widget) (MsPage *self);
 };
@@ -43,6 +47,8 @@ ms_page_get_run (MsPage *self)
 }
 
 void ms_page_reveal (MsPage *self, gboolean closely);
+
+void ms_page_describe (MsPage *self, gboolean visible_part, MsExportRequest *request);
 
 /* Makes what @canvas chooses the selection, and what it activates the subject of the action that shows it. */
 void ms_page_follow_canvas (MsPage *self, MsCanvas *canvas);

@@ -35,6 +35,8 @@ static const struct
   { N_ ("Inspector"), "q" },
   { N_ ("Open a file"), "<Control>o" },
   { N_ ("Open a run folder"), "<Control><Shift>o" },
+  { N_ ("Export"), "<Control>e" },
+  { N_ ("Copy as Image"), "<Control><Shift>c" },
   { N_ ("Close the tab"), "<Control>w" },
   { N_ ("These keys"), "question" },
 };

@@ -1,6 +1,7 @@
 #include "app/gui/ms-timeline-page.h"
 
 #include "app/commands/ms-command.h"
+#include "app/commands/ms-export-command.h"
 #include "app/gui/ms-tables-pane.h"
 #include "model/analysis/ms-slice-totals.h"
 #include "widgets/ms-report-cards.h"
@@ -342,6 +343,27 @@ ms_timeline_page_get_main_widget (MsPage *page)
 }
 
 static void
+ms_timeline_page_describe (MsPage *page, MsExportRequest *request)
+{
+  MsTimelinePage *self = MS_TIMELINE_PAGE (page);
+  const MsTimelineScene *scene = ms_timeline_view_get_scene (self->view);
+
+  request->timeline.folds = g_memdup2 (scene->plan->folds, scene->timeline->groups->len + 1);
+  request->timeline.pinned = g_memdup2 (scene->plan->pinned, scene->timeline->lanes->len + 1);
+  request->timeline.filter = g_strdup (scene->plan->filter);
+  request->timeline.path = (int) gtk_drop_down_get_selected (self->path_kind);
+  request->timeline.dims = gtk_toggle_button_get_active (self->dim);
+  request->timeline.all_arrows = scene->all_arrows;
+  ms_options_set_flag (request->options, &ms_option_overhead, scene->overhead != NULL);
+  if (request->width > 0)
+    request->range = (MsCallScope){
+      .has_range = TRUE,
+      .from = (gint64) scene->viewport.x,
+      .until = (gint64) ms_timeline_scene_get_tick (scene, scene->lanes.x + scene->lanes.width) + 1
+    };
+}
+
+static void
 ms_timeline_page_dispose (GObject *object)
 {
   MsTimelinePage *self = MS_TIMELINE_PAGE (object);
@@ -363,6 +385,7 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ms_timeline_page_dispose;
   page_class->start = ms_timeline_page_start;
+  page_class->describe = ms_timeline_page_describe;
   page_class->selection_changed = ms_timeline_page_selection_changed;
   page_class->range_changed = ms_timeline_page_range_changed;
   page_class->search_changed = ms_timeline_page_search_changed;

@@ -1,5 +1,6 @@
 #include "app/gui/ms-window.h"
 
+#include "app/gui/ms-export-menu.h"
 #include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-pages.h"
 #include "app/gui/ms-samples.h"
@@ -15,6 +16,7 @@ struct _MsWindow
   AdwTabView *tabs;
   GtkLabel *name, *summary;
   GtkStackSwitcher *switcher;
+  GtkMenuButton *export;
   GtkWidget *run_controls, *drop_hint;
 };
 
@@ -29,7 +31,7 @@ get_tab (MsWindow *self)
 }
 
 static MsRunView *
-get_view (MsWindow *self)
+get_view (gpointer self)
 {
   return get_tab (self) != NULL ? ms_tab_get_run_view (get_tab (self)) : NULL;
 }
@@ -75,8 +77,14 @@ update (MsWindow *self)
       g_variant_new_take_string (view != NULL ? ms_session_dup_selection_label (session) : g_strdup ("")));
   g_simple_action_set_enabled (get_action (self, "search"), view != NULL);
   g_simple_action_set_enabled (get_action (self, "close-tab"), tab != NULL);
+  /* The Overview would only be repeated beside itself. */
+  gboolean can_inspect =
+      view != NULL
+      && !ms_page_kind_find (gtk_stack_get_visible_child_name (ms_run_view_get_pages (view)))->needs_schedule;
+
+  g_simple_action_set_enabled (get_action (self, "inspector"), can_inspect);
   if (view != NULL)
-    ms_run_view_set_inspector_visible (view, is_on (self, "inspector"));
+    ms_run_view_set_inspector_visible (view, can_inspect && is_on (self, "inspector"));
 }
 
 static void
@@ -234,6 +242,13 @@ on_page_number (GtkWidget *widget, const char *action, GVariant *number)
 }
 
 static void
+on_export_menu (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  if (get_view (widget) != NULL)
+    gtk_menu_button_popup (MS_WINDOW (widget)->export);
+}
+
+static void
 on_toast (GtkWidget *widget, const char *action, GVariant *text)
 {
   g_autofree char *markup = g_markup_escape_text (g_variant_get_string (text, NULL), -1);
@@ -267,9 +282,14 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, run_controls);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, drop_hint);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, export);
   gtk_widget_class_bind_template_callback (widget_class, on_tab_selected);
   gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
 
+  gtk_widget_class_install_action (widget_class, "window.export-menu", NULL, on_export_menu);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_e, GDK_CONTROL_MASK, "window.export-menu", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "win.copy-image", NULL);
   gtk_widget_class_install_action (widget_class, "window.toast", "s", on_toast);
   gtk_widget_class_install_action (widget_class, "window.page-number", "u", on_page_number);
   for (guint number = 0; ms_page_kinds[number].name != NULL; number++)
@@ -298,6 +318,7 @@ ms_window_init (MsWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  ms_export_menu_install (GTK_APPLICATION_WINDOW (self), self->export, self->toasts, get_view);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
   g_signal_connect_swapped (target, "notify::current-drop", G_CALLBACK (on_drag_changed), self);
   gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));

@@ -7,6 +7,7 @@ model_sources += files(
   'ms-counter.c',
   'ms-digraph.c',
   'ms-flame-layout.c',
+  'ms-flame.c',
   'ms-graph.c',
   'ms-grid.c',
   'ms-id-map.c',

@@ -102,6 +102,12 @@ ms_call_builder_get_child (MsCallBuilder *self, guint32 parent, guint32 name)
   return child;
 }
 
+guint32
+ms_call_builder_add_child (MsCallBuilder *self, guint32 parent, guint32 name)
+{
+  return add_node (self, parent, name, MS_NONE);
+}
+
 void
 ms_call_builder_add (MsCallBuilder *self, guint32 node, double weight)
 {

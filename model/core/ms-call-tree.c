@@ -75,6 +75,7 @@ clear_tree (gpointer tree)
   g_free (self->total);
   g_free (self->baseline_self);
   g_free (self->baseline_total);
+  g_free (self->left);
 }
 
 void

@@ -57,6 +57,8 @@ typedef struct
   guint32 *parent, *name, *depth; /* the root's depth is 0 */
   double *self, *total;
   double *baseline_self, *baseline_total; /* NULL unless it is a comparison */
+  double *left; /* NULL unless it is a chart, whose frames have places of their own and whose siblings may
+                   share a name */
 } MsCallTree;
 
 MsCallTree *ms_call_tree_ref (MsCallTree *self);
@@ -94,6 +96,9 @@ void ms_call_builder_free (MsCallBuilder *self);
 
 /* Returns the child of @parent that has @name, adding it if there is none. */
 guint32 ms_call_builder_get_child (MsCallBuilder *self, guint32 parent, guint32 name);
+
+/* Adds a child even if @parent has one of that name. Do not mix this with the call above. */
+guint32 ms_call_builder_add_child (MsCallBuilder *self, guint32 parent, guint32 name);
 
 /* Adds to a node's self weight. @weight may be negative; a sum that ends below 0 is taken as 0. */
 void ms_call_builder_add (MsCallBuilder *self, guint32 node, double weight);

@@ -75,13 +75,13 @@ ms_flame_layout_new (MsCallTree *tree, MsFlameOrder order, MsJob *job, GError **
       MS_BUCKET_FOREACH (child, &children, node)
         if (tree->total[child] > 0)
           siblings[count++].index = child;
-      if (count > 1)
+      if (count > 1 && tree->left == NULL)
         sort_siblings (tree, siblings, count, ranks, order);
       for (guint32 i = 0; i < count; i++, n_frames++)
         {
           guint32 child = self->frame_nodes[n_frames] = siblings[i].index;
 
-          self->frame_lefts[n_frames] = self->left[child] = left;
+          self->frame_lefts[n_frames] = self->left[child] = tree->left != NULL ? tree->left[child] : left;
           left += tree->total[child];
         }
     }

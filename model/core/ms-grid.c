@@ -48,3 +48,13 @@ ms_grid_add (MsGrid *self, guint32 row, guint32 column, double value, MsRef ref)
       cell->ref = ref;
     }
 }
+
+MsColor
+ms_grid_get_color (const MsGrid *self, guint32 row, guint32 column)
+{
+  double most = 0;
+
+  for (guint32 i = 0; i < self->n_columns; i++)
+    most = MAX (most, ms_grid_cell_get_mean (ms_grid_get (self, row, i)));
+  return ms_color_for_heat (most > 0 ? ms_grid_cell_get_mean (ms_grid_get (self, row, column)) / most : 0);
+}

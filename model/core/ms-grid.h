@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "model/core/ms-palette.h"
 #include "model/core/ms-table.h"
 
 typedef struct
@@ -28,5 +29,14 @@ ms_grid_get (const MsGrid *self, guint32 row, guint32 column)
 {
   return &self->cells[(gsize) row * self->n_columns + column];
 }
+
+static inline double
+ms_grid_cell_get_mean (const MsGridCell *cell)
+{
+  return cell->sum / MAX (cell->count, 1);
+}
+
+/* Each row has its own scale, from nothing to its greatest mean. */
+MsColor ms_grid_get_color (const MsGrid *self, guint32 row, guint32 column);
 
 void ms_grid_add (MsGrid *self, guint32 row, guint32 column, double value, MsRef ref);

@@ -116,3 +116,17 @@ ms_options_get_choice (const MsOptions *self, const MsOption *option)
 {
   return find_choice (option, ms_options_get (self, option));
 }
+
+void
+ms_options_set_flag (MsOptions *self, const MsOption *option, gboolean is_set)
+{
+  ms_options_set (self, option, is_set ? "" : NULL, NULL);
+}
+
+void
+ms_options_set_choice (MsOptions *self, const MsOption *option, guint position)
+{
+  g_auto (GStrv) words = g_strsplit (option->placeholder, "|", 0);
+
+  ms_options_set (self, option, words[MIN (position, g_strv_length (words))], NULL);
+}

@@ -37,6 +37,9 @@ void ms_options_free (MsOptions *self);
  * sets a flag. */
 gboolean ms_options_set (MsOptions *self, const MsOption *option, const char *value, GError **error);
 
+void ms_options_set_flag (MsOptions *self, const MsOption *option, gboolean is_set);
+void ms_options_set_choice (MsOptions *self, const MsOption *option, guint position);
+
 /* These return NULL and -1 for an option with neither value nor default. */
 const char *ms_options_get (const MsOptions *self, const MsOption *option);
 gint64 ms_options_get_count (const MsOptions *self, const MsOption *option);

@@ -1,6 +1,22 @@
 model_sources += files(
+  'ms-chrome.c',
+  'ms-flame-svg.c',
+  'ms-folded-write.c',
+  'ms-graph-dot.c',
+  'ms-graph-html.c',
+  'ms-html.c',
+  'ms-perfetto-write.c',
+  'ms-put.c',
   'ms-report-data.c',
   'ms-report-prose.c',
+  'ms-speedscope-write.c',
+  'ms-tracks.c',
+  'simpler/ms-capture-chrome-arrows.c',
+  'simpler/ms-capture-chrome.c',
   'simpler/ms-critical-path-markdown.c',
   'simpler/ms-deps-text.c',
 )
+
+export_assets = gnome.compile_resources('ms-assets', 'assets.gresource.xml', c_name: 'ms_assets')
+model_sources += export_assets
+model_generated_headers += export_assets[1]

@@ -12,7 +12,8 @@ typedef enum
   MS_REPORT_JSON,
   MS_REPORT_CSV,
   MS_REPORT_MARKDOWN,
-  MS_N_REPORT_FORMATS
+  MS_N_REPORT_FORMATS, /* that a table alone has */
+  MS_REPORT_HTML = MS_N_REPORT_FORMATS,
 } MsReportFormat;
 
 /* The name under which a report's scalars can be asked for as a table. */
@@ -22,6 +23,7 @@ typedef void (*MsReportWriter) (const MsReport *report, MsOutput *out);
 
 void ms_report_write_text (const MsReport *report, MsOutput *out);
 void ms_report_write_json (const MsReport *report, MsOutput *out);
+void ms_report_write_html (const MsReport *report, MsOutput *out);
 void ms_report_write_markdown (const MsReport *report, MsOutput *out);
 
 /* CSV holds one table: that of @key, or for NULL the main one. Its rows from all sections are joined, each

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define DRAIN_SIZE (1 << 16)
+#define GZIP_LEVEL 3
 
 static void
 fail_with_errno (MsOutput *self)
@@ -45,6 +46,8 @@ ms_output_new_for_file (const char *path, MsJob *job, GError **error)
 
   self->path = g_strdup (path);
   self->job = ms_job_ref (job);
+  if (g_str_has_suffix (path, ".gz"))
+    self->gzip = G_CONVERTER (g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, GZIP_LEVEL));
   if (exists && !S_ISREG (status.st_mode))
     /* Renaming over /dev/null or a pipe would replace it. */
     self->fd = open (path, O_WRONLY | O_CLOEXEC);
@@ -75,27 +78,54 @@ ms_output_free (MsOutput *self)
   g_string_free (self->text, TRUE);
   g_clear_error (&self->error);
   ms_job_unref (self->job);
+  g_clear_object (&self->gzip);
   g_free (self->temporary);
   g_free (self->path);
   g_free (self);
 }
 
 static void
-write_text (MsOutput *self)
+write_bytes (MsOutput *self, const char *bytes, gsize length)
 {
-  if (self->fd < 0)
-    return;
-  if (self->error == NULL)
-    ms_job_check (self->job, &self->error);
-  for (gsize done = 0; done < self->text->len && self->error == NULL;)
+  for (gsize done = 0; done < length && self->error == NULL;)
     {
-      gssize count = write (self->fd, self->text->str + done, self->text->len - done);
+      gssize count = write (self->fd, bytes + done, length - done);
 
       if (count >= 0)
         done += (gsize) count;
       else if (errno != EINTR)
         fail_with_errno (self);
     }
+}
+
+static void
+write_compressed (MsOutput *self, gboolean is_last)
+{
+  GConverterResult result = G_CONVERTER_CONVERTED;
+  char packed[1 << 14];
+
+  for (gsize done = 0, n_read = 0, n_packed = 0;
+       self->error == NULL && (is_last ? result != G_CONVERTER_FINISHED : done < self->text->len);
+       done += n_read)
+    {
+      result = g_converter_convert (self->gzip, self->text->str + done, self->text->len - done, packed,
+                                    sizeof packed, is_last ? G_CONVERTER_INPUT_AT_END : 0, &n_read, &n_packed,
+                                    &self->error);
+      write_bytes (self, packed, n_packed);
+    }
+}
+
+static void
+write_text (MsOutput *self, gboolean is_last)
+{
+  if (self->fd < 0)
+    return;
+  if (self->error == NULL)
+    ms_job_check (self->job, &self->error);
+  if (self->gzip != NULL)
+    write_compressed (self, is_last);
+  else
+    write_bytes (self, self->text->str, self->text->len);
   g_string_truncate (self->text, 0);
 }
 
@@ -103,14 +133,14 @@ gboolean
 ms_output_drain (MsOutput *self)
 {
   if (self->text->len >= DRAIN_SIZE)
-    write_text (self);
+    write_text (self, FALSE);
   return self->error == NULL;
 }
 
 gboolean
 ms_output_commit (MsOutput *self, GError **error)
 {
-  write_text (self);
+  write_text (self, TRUE);
   if (self->path != NULL && self->fd >= 0)
     {
       if (close (self->fd) < 0)

@@ -8,14 +8,18 @@ typedef struct
 {
   GString *text; /* append here, and call ms_output_drain() now and then */
 
+  char *temporary; /* where a file is until it is committed; else NULL */
+
   /*< private >*/
-  char *path, *temporary;
+  char *path;
   int fd;
+  GConverter *gzip; /* NULL for plain output */
   MsJob *job;
   GError *error;
 } MsOutput;
 
-/* Until ms_output_commit() succeeds, whatever is at @path stays as it is. Cancelling @job fails the output.
+/* Until ms_output_commit() succeeds, whatever is at @path stays as it is. Cancelling @job fails the output. A
+ * name that ends in ".gz" is compressed.
  */
 MsOutput *ms_output_new_for_file (const char *path, MsJob *job, GError **error);
 MsOutput *ms_output_new_for_stdout (void);

@@ -260,3 +260,12 @@ ms_diagram_free (MsDiagram *self)
   ms_run_unref (self->run);
   g_free (self);
 }
+
+gboolean
+ms_diagram_is_dropped (const MsDiagram *self, guint32 arrow, const guint8 *edges)
+{
+  MS_BUCKET_FOREACH (edge, &self->edges, arrow)
+    if (edges == NULL || !edges[edge])
+      return FALSE;
+  return TRUE;
+}

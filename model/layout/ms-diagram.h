@@ -65,6 +65,9 @@ ms_diagram_get_node (const MsDiagram *self, guint32 box)
   return *ms_buckets_get (&self->members, box);
 }
 
+/* Whether @edges, a flag for each edge or NULL, holds all that an arrow stands for. */
+gboolean ms_diagram_is_dropped (const MsDiagram *self, guint32 arrow, const guint8 *edges);
+
 MsBounds ms_diagram_get_bounds (const MsDiagram *self, guint32 box);
 
 /* Appends what a box reads: in full, or just its name and count. */

@@ -55,7 +55,6 @@ ms_graph_scene_set_lit (MsGraphScene *self, const guint8 *nodes)
       self->lit[self->diagram->box_of[node]] = 1;
 }
 
-/* An arrow is dropped if all the edges that it stands for are. */
 void
 ms_graph_scene_set_dropped (MsGraphScene *self, const guint8 *edges)
 {
@@ -67,11 +66,7 @@ ms_graph_scene_set_dropped (MsGraphScene *self, const guint8 *edges)
   for (guint32 edge = 0; edge < self->diagram->graph->links->n_edges; edge++)
     self->n_dropped += edges[edge];
   for (guint32 arrow = 0; arrow < self->diagram->links.n_edges; arrow++)
-    {
-      self->dropped[arrow] = 1;
-      MS_BUCKET_FOREACH (edge, &self->diagram->edges, arrow)
-        self->dropped[arrow] &= edges[edge];
-    }
+    self->dropped[arrow] = (guint8) ms_diagram_is_dropped (self->diagram, arrow, edges);
 }
 
 MsRect

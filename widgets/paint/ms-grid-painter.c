@@ -18,12 +18,6 @@ get_pitch (const MsGrid *grid, double width)
   return MAX (width - GUTTER, 1) / MAX (grid->n_columns, 1);
 }
 
-static double
-get_mean (const MsGridCell *cell)
-{
-  return cell->sum / MAX (cell->count, 1);
-}
-
 void
 ms_grid_paint (const MsGrid *grid, MsPen *pen)
 {
@@ -32,19 +26,17 @@ ms_grid_paint (const MsGrid *grid, MsPen *pen)
 
   for (guint32 row = 0; row < grid->n_rows; row++)
     {
-      double most = 0;
 
       ms_pen_text (pen, font, 0, (row + 0.5) * ROW_HEIGHT, grid->row_titles[row], GUTTER - 8,
                    pen->theme->text);
-      for (guint32 column = 0; column < grid->n_columns; column++)
-        most = MAX (most, get_mean (ms_grid_get (grid, row, column)));
+
       for (guint32 column = 0; column < grid->n_columns; column++)
         {
           const MsGridCell *cell = ms_grid_get (grid, row, column);
           MsRect rect = { GUTTER + column * pitch, row * ROW_HEIGHT, pitch - (pitch >= 4), ROW_HEIGHT - 1 };
 
           if (cell->count > 0)
-            ms_pen_fill (pen, rect, ms_color_for_heat (most > 0 ? get_mean (cell) / most : 0));
+            ms_pen_fill (pen, rect, ms_grid_get_color (grid, row, column));
           else
             ms_pen_tint (pen, rect, pen->theme->text, 0.04);
         }

@@ -5,7 +5,7 @@
 
 int ms_grid_get_height (const MsGrid *grid);
 
-/* Each row has its own scale, from nothing to its greatest mean. The background is left alone. */
+/*  The background is left alone. */
 void ms_grid_paint (const MsGrid *grid, MsPen *pen);
 
 /* Gives the cell at a point of a picture @width wide. */

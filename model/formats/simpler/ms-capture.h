@@ -170,6 +170,15 @@ ms_phase_is_work (const MsPhase *phase)
   return phase->kind < MS_N_WORK_PHASES && !(phase->flags & MS_PHASE_NESTED);
 }
 
+/* Whether the depths of the ready queues at its end are shown. */
+static inline gboolean
+ms_phase_samples_queues (const MsPhase *phase, gboolean on_resolution_thread)
+{
+  return (phase->flags & MS_PHASE_HAS_QUEUE_AT_END)
+         && (phase->kind == MS_PHASE_COMPLETE || phase->kind == MS_PHASE_DISPATCH
+             || (on_resolution_thread && ms_phase_is_work (phase)));
+}
+
 /* Whether a scheduler only resolves dependencies and feeds no core. A @run of MS_NONE means every run. */
 gboolean ms_capture_is_resolution_thread (const MsCapture *self, const MsTrack *track, guint32 run);
 

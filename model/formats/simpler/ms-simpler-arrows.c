@@ -31,9 +31,8 @@ merge_block (const MsSimpler *self, GArray *anchors, guint32 row, const MsSlice 
   return FALSE;
 }
 
-/* Replaces the contents of @anchors, an array of MsSlice, with the task's in @view. */
-static void
-list_anchors (const MsSimpler *self, guint32 task, MsBarKind view, GArray *anchors)
+void
+ms_simpler_list_anchors (const MsSimpler *self, guint32 task, MsBarKind view, GArray *anchors)
 {
   g_array_set_size (anchors, 0);
   MS_BUCKET_FOREACH (row, &self->rows_by_task, task)
@@ -67,6 +66,41 @@ join_anchors (const GArray *from, const GArray *to, guint end, GArray *arrows)
         *ms_array_push (arrows, MsArrow) =
             (MsArrow){ source->item, target->item, source->end, target->start, source->end > target->start };
       }
+}
+
+void
+ms_simpler_list_dependencies (const MsSimpler *self, guint32 task, MsBarKind view, GArray *arrows)
+{
+  if (self->tasks[task].node == MS_NONE)
+    return;
+
+  g_autoptr (GArray) own = ms_array_new (MsSlice), others = ms_array_new (MsSlice);
+
+  ms_simpler_list_anchors (self, task, view, own);
+  MS_BUCKET_FOREACH (edge, &self->deps->graph.out, self->tasks[task].node)
+    {
+      guint32 consumer = find_other_end (self, task, edge, MS_DOWNSTREAM);
+
+      if (consumer == MS_NONE)
+        continue;
+      ms_simpler_list_anchors (self, consumer, view, others);
+      join_anchors (own, others, G_MAXUINT, arrows);
+    }
+}
+
+/* Where the graph does not say, the rows on one engine do. */
+guint32
+ms_simpler_count_blocks (const MsSimpler *self, guint32 task)
+{
+  guint32 node = self->tasks[task].node, counts[MS_N_ENGINES] = { 0 };
+
+  if (!self->tasks[task].spmd)
+    return 1;
+  if (node != MS_NONE && self->deps->nodes[node].blocks > 1)
+    return self->deps->nodes[node].blocks;
+  MS_BUCKET_FOREACH (row, &self->rows_by_task, task)
+    counts[self->capture->rows[row].engine]++;
+  return MAX (counts[counts[MS_ENGINE_AIC] > 0 ? MS_ENGINE_AIC : MS_ENGINE_AIV], 1);
 }
 
 /* Arrows between every pair of rows of two wide tasks would hide the bars, so one row then stands for each
@@ -104,7 +138,7 @@ ms_simpler_list_arrows (MsRun *run, guint32 item, guint limit, GArray *arrows)
   g_autoptr (GArray) own = ms_array_new (MsSlice);
   g_autoptr (GArray) others = ms_array_new (MsSlice);
 
-  list_anchors (self, task, view, own);
+  ms_simpler_list_anchors (self, task, view, own);
   thin_anchors (own, item, FALSE);
   for (MsDirection direction = MS_UPSTREAM; direction <= MS_DOWNSTREAM; direction++)
     MS_BUCKET_FOREACH (edge, ms_digraph_get_edges (&self->deps->graph, direction), self->tasks[task].node)
@@ -115,7 +149,7 @@ ms_simpler_list_arrows (MsRun *run, guint32 item, guint limit, GArray *arrows)
           return;
         if (other == MS_NONE)
           continue;
-        list_anchors (self, other, view, others);
+        ms_simpler_list_anchors (self, other, view, others);
         thin_anchors (others, MS_NONE, direction == MS_UPSTREAM);
         join_anchors (direction == MS_UPSTREAM ? others : own, direction == MS_UPSTREAM ? own : others, end,
                       arrows);
@@ -141,7 +175,7 @@ sort_anchors (const MsSimpler *self)
     {
       guint32 at = sorted.offsets[task];
 
-      list_anchors (self, task, MS_BAR_WORKER, anchors);
+      ms_simpler_list_anchors (self, task, MS_BAR_WORKER, anchors);
       for (guint i = 0; i < anchors->len; i++)
         {
           sorted.starts[at + i] = (MsKeyed){ ms_signed_key (g_array_index (anchors, MsSlice, i).start), i };

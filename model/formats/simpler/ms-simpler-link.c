@@ -292,8 +292,14 @@ find_expansions (MsSimpler *self, MsStringPool *names)
       guint32 number = ms_id_map_number (&numbers, ms_pair_key (phase->run, (guint32) phase->task_id));
 
       if (number == expansions->len)
-        *ms_array_push (expansions, MsExpansion) =
-            (MsExpansion){ phase->task_id, phase->start, G_MININT64, phase->run, 0 };
+        *ms_array_push (expansions, MsExpansion) = (MsExpansion){ phase->task_id,
+                                                                  phase->start,
+                                                                  G_MININT64,
+                                                                  phase->run,
+                                                                  .least_local_id = G_MAXUINT32,
+                                                                  .execution_start = G_MAXINT64 };
+      g_array_index (expansions, MsExpansion, number).n_prepares++;
+      g_array_index (expansions, MsExpansion, number).prepare_ticks += phase->end - phase->start;
       g_array_index (expansions, MsExpansion, number).start =
           MIN (g_array_index (expansions, MsExpansion, number).start, phase->start);
     }
@@ -314,6 +320,15 @@ find_expansions (MsSimpler *self, MsStringPool *names)
 
           expansion->end = MAX (expansion->end, retired);
           expansion->n_sub_tasks++;
+          expansion->least_local_id =
+              MIN (expansion->least_local_id, ms_task_id_get_local (self->runtime, self->tasks[task].id));
+          expansion->greatest_local_id =
+              MAX (expansion->greatest_local_id, ms_task_id_get_local (self->runtime, self->tasks[task].id));
+          expansion->execution_start = MIN (expansion->execution_start, self->tasks[task].start);
+          MS_BUCKET_FOREACH (row, &self->rows_by_task, task)
+            expansion->execution_start =
+                MIN (expansion->execution_start,
+                     capture->rows[row].timed ? capture->rows[row].dispatch : capture->rows[row].receive);
         }
     }
   for (guint i = 0; i < expansions->len; i++)

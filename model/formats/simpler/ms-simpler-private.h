@@ -10,12 +10,6 @@ void ms_simpler_link (MsSimpler *self, MsStringPool *names, GPtrArray *notices);
 /* Returns the index in self->functions of @func, adding it if need be. */
 guint32 ms_simpler_add_function (MsSimpler *self, MsStringPool *names, gint32 func);
 
-/* A bar without its row. */
-MsSlice ms_simpler_get_slice (const MsSimpler *self, MsBar bar);
-
-/* Returns the task that a bar shows or is about, or MS_NONE. */
-guint32 ms_simpler_get_bar_task (const MsSimpler *self, MsBar bar);
-
 /* Counts the arrows of Worker View, and those whose producer ends after their consumer starts. */
 void ms_simpler_count_arrows (const MsSimpler *self, gint64 *n_arrows, gint64 *n_early);
 

@@ -3,16 +3,6 @@
 #include "model/core/ms-parallel.h"
 #include "model/formats/simpler/ms-simpler-private.h"
 
-#define TID_QUEUES 3999
-#define TID_ORCHESTRATOR 4000
-#define TID_UPLOADS 4100
-#define TID_GRAPH 5000
-#define TID_CORE 10000
-#define TID_MARKERS 19000
-#define TID_SCHEDULER 30000
-#define TID_LIFECYCLE 60000
-#define TID_STRIDE 10
-
 /* A lane that is yet to be filled. */
 typedef struct
 {
@@ -163,9 +153,9 @@ add_orchestrator (Builder *self)
     name = g_strconcat ("AICPU ", orchestrator != NULL ? orchestrator : "Orchestrator", NULL);
   ms_timeline_add_group (self->timeline, MS_PID_ORCHESTRATOR, name != NULL ? name : "Host Prepare",
                          MS_GROUP_COLLAPSED);
-  add_plain_tracks (self, MS_TRACK_ORCHESTRATOR, TID_ORCHESTRATOR, "Orch_", TRUE);
-  add_plain_tracks (self, MS_TRACK_HOST_ORCHESTRATOR, TID_ORCHESTRATOR, "Host_", TRUE);
-  add_plain_tracks (self, MS_TRACK_HOST_UPLOADS, TID_UPLOADS, "H2D", FALSE);
+  add_plain_tracks (self, MS_TRACK_ORCHESTRATOR, MS_TID_ORCHESTRATOR, "Orch_", TRUE);
+  add_plain_tracks (self, MS_TRACK_HOST_ORCHESTRATOR, MS_TID_ORCHESTRATOR, "Host_", TRUE);
+  add_plain_tracks (self, MS_TRACK_HOST_UPLOADS, MS_TID_UPLOADS, "H2D", FALSE);
 }
 
 static void
@@ -174,7 +164,7 @@ add_expansions (Builder *self)
   ms_timeline_add_group (self->timeline, MS_PID_GRAPH, "Graph Execution", 0);
 
   GArray *expansions =
-      order_bars (self, ms_timeline_add_lane (self->timeline, TID_GRAPH, "Graph"), MS_BAR_EXPANSION);
+      order_bars (self, ms_timeline_add_lane (self->timeline, MS_TID_GRAPH, "Graph"), MS_BAR_EXPANSION);
 
   for (guint32 i = 0; i < self->simpler->n_expansions; i++)
     g_array_append_val (expansions, i);
@@ -191,7 +181,7 @@ add_scheduler (Builder *self, const MsTrack *track, GArray *samples)
   for (int nested = 0; nested < 2; nested++)
     {
       MsLane *lane =
-          ms_timeline_add_lane (self->timeline, TID_SCHEDULER + TID_STRIDE * track->index + nested,
+          ms_timeline_add_lane (self->timeline, MS_TID_SCHEDULER + MS_TID_STRIDE * track->index + nested,
                                 "%s_%" G_GINT64_FORMAT, on_aicore ? "Scheduler" : "Sched",
                                 on_aicore && track->worker_id >= 0 ? track->worker_id : track->index);
 
@@ -206,9 +196,7 @@ add_scheduler (Builder *self, const MsTrack *track, GArray *samples)
       *ms_array_push (lanes[(phase->flags & MS_PHASE_NESTED) != 0], guint32) = i;
       if (phase->kind == MS_PHASE_IDLE || phase->kind >= MS_N_KNOWN_PHASES)
         self->timeline->colors[self->simpler->phase_names[phase->kind]] = MS_COLOR_NEUTRAL;
-      if ((phase->flags & MS_PHASE_HAS_QUEUE_AT_END)
-          && (phase->kind == MS_PHASE_COMPLETE || phase->kind == MS_PHASE_DISPATCH
-              || (resolves_only && ms_phase_is_work (phase))))
+      if (ms_phase_samples_queues (phase, resolves_only))
         *ms_array_push (samples, MsKeyed) = (MsKeyed){ ms_signed_key (phase->end), i };
     }
 }
@@ -236,7 +224,7 @@ add_schedulers (Builder *self)
   for (int queue = 0; queue < MS_N_QUEUES; queue++)
     /* Translators: the depth of a queue of tasks that are ready to run; %s is AIC, AIV or MIX. */
     *ms_array_push (self->orders, Order) =
-        (Order){ ms_timeline_add_lane (self->timeline, TID_QUEUES, _ ("Ready %s"), queues[queue]),
+        (Order){ ms_timeline_add_lane (self->timeline, MS_TID_QUEUES, _ ("Ready %s"), queues[queue]),
                  MS_BAR_PHASE, g_array_ref (sampled), queue };
 }
 
@@ -256,7 +244,7 @@ add_cores (Builder *self, const MsBuckets *rows_by_core, MsEngine engine, MsBarK
     {
       const MsCore *core = &capture->cores[order[i].index];
       GArray *rows = order_bars (self,
-                                 ms_timeline_add_lane (self->timeline, TID_CORE + TID_STRIDE * core->id,
+                                 ms_timeline_add_lane (self->timeline, MS_TID_CORE + MS_TID_STRIDE * core->id,
                                                        "%s_%" G_GINT64_FORMAT,
                                                        ms_engine_get_name (core->engine), core->id),
                                  view);
@@ -313,7 +301,7 @@ add_markers (Builder *self)
       if (i == 0 || order[i].key != order[i - 1].key)
         markers = order_bars (
             self,
-            ms_timeline_add_lane (self->timeline, TID_MARKERS + thread, "AICPU_%" G_GINT64_FORMAT, thread),
+            ms_timeline_add_lane (self->timeline, MS_TID_MARKERS + thread, "AICPU_%" G_GINT64_FORMAT, thread),
             MS_BAR_MARKER);
       *ms_array_push (markers, guint32) = order[i].index;
     }
@@ -367,7 +355,7 @@ ms_simpler_build_timeline (MsRun *run, MsJob *job, GError **error)
   add_orchestrator (&self);
   add_expansions (&self);
   ms_timeline_add_group (timeline, MS_PID_LIFECYCLE, "AICPU Lifecycle", MS_GROUP_COLLAPSED);
-  add_plain_tracks (&self, MS_TRACK_LIFECYCLE, TID_LIFECYCLE, "AICPU Thread ", TRUE);
+  add_plain_tracks (&self, MS_TRACK_LIFECYCLE, MS_TID_LIFECYCLE, "AICPU Thread ", TRUE);
   add_schedulers (&self);
   add_views (&self);
   add_periods (&self);

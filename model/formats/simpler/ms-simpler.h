@@ -62,7 +62,9 @@ typedef struct
 {
   guint64 id;
   gint64 start, end;
-  guint32 run, n_sub_tasks;
+  guint32 run, n_sub_tasks, n_prepares;
+  guint32 least_local_id, greatest_local_id; /* of its sub-tasks */
+  gint64 prepare_ticks, execution_start;
 } MsExpansion;
 
 typedef struct
@@ -131,3 +133,33 @@ enum
   MS_PID_GRAPH,
   MS_PID_LIFECYCLE
 };
+
+/* The ids of its lanes, which are their tids, count from these. */
+enum
+{
+  MS_TID_STRIDE = 10,
+  MS_TID_QUEUES = 3999,
+  MS_TID_ORCHESTRATOR = 4000,
+  MS_TID_UPLOADS = 4100,
+  MS_TID_GRAPH = 5000,
+  MS_TID_CORE = 10000,
+  MS_TID_MARKERS = 19000,
+  MS_TID_SCHEDULER = 30000,
+  MS_TID_LIFECYCLE = 60000
+};
+
+/* A bar without its row. */
+MsSlice ms_simpler_get_slice (const MsSimpler *self, MsBar bar);
+
+/* Returns the task that a bar shows or is about, or MS_NONE. */
+guint32 ms_simpler_get_bar_task (const MsSimpler *self, MsBar bar);
+
+/* Replaces the contents of @anchors, an array of MsSlice, with the bars in @view that a task's arrows join.
+ */
+void ms_simpler_list_anchors (const MsSimpler *self, guint32 task, MsBarKind view, GArray *anchors);
+
+/* Appends an MsArrow from each anchor of @task to each anchor of each of its consumers. */
+void ms_simpler_list_dependencies (const MsSimpler *self, guint32 task, MsBarKind view, GArray *arrows);
+
+/* 1 unless the task is SPMD. */
+guint32 ms_simpler_count_blocks (const MsSimpler *self, guint32 task);

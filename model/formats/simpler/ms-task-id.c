@@ -115,3 +115,9 @@ ms_task_id_get_scope (MsRuntime runtime, guint64 id)
 
   return (guint32) (id >> 32) & (has_spare_bits ? 3u << (SPACE_SHIFT - 32) | PARENT_MASK : G_MAXUINT32);
 }
+
+guint32
+ms_task_id_get_local (MsRuntime runtime, guint64 id)
+{
+  return (guint32) id & (runtime == MS_RUNTIME_HBG ? G_MAXUINT32 : (1u << OLD_SUB_TASK_BITS) - 1);
+}

@@ -30,3 +30,6 @@ guint32 ms_task_id_get_scope (MsRuntime runtime, guint64 id);
 
 /* Returns whether @id is a sub-task, and if so gives the id of its modular task. */
 gboolean ms_task_id_get_parent (MsRuntime runtime, guint64 id, guint64 *parent);
+
+/* The number of a sub-task within its modular task. */
+guint32 ms_task_id_get_local (MsRuntime runtime, guint64 id);

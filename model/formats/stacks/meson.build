@@ -1,4 +1,5 @@
 model_sources += files(
+  'ms-folded-chart.c',
   'ms-folded-read.c',
   'ms-folded.c',
   'ms-frame-kinds.c',

@@ -23,13 +23,17 @@ typedef struct
       *ends_stack; /* guint64, with a bit for each node: whether some line ends there, even with no weight */
   MsFoldedFile *files;
   guint n_files;
-  GArray *lines; /* MsFoldedLine, file after file; NULL for a single file, whose share is the whole */
+  GArray *lines; /* MsFoldedLine, file after file; NULL for a single file, unless a chart is wanted */
   gboolean is_polyml;
 } MsFolded;
 
 /* Reads the files at @paths, and replaces the run's names with theirs. */
-MsFolded *
-ms_folded_read (MsRun *run, const GPtrArray *paths, gboolean may_compare, MsJob *job, GError **error);
+MsFolded *ms_folded_read (MsRun *run,
+                          const GPtrArray *paths,
+                          gboolean may_compare,
+                          gboolean keeps_lines,
+                          MsJob *job,
+                          GError **error);
 void ms_folded_free (MsFolded *self);
 
 /* Whether at least half of the first lines that are not blank or comments end in a weight. */

@@ -337,7 +337,12 @@ run_pipeline (Pipeline *self, const char *path)
 }
 
 MsFolded *
-ms_folded_read (MsRun *run, const GPtrArray *paths, gboolean may_compare, MsJob *job, GError **error)
+ms_folded_read (MsRun *run,
+                const GPtrArray *paths,
+                gboolean may_compare,
+                gboolean keeps_lines,
+                MsJob *job,
+                GError **error)
 {
   g_autoptr (MsFolded) folded = g_new0 (MsFolded, 1);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -347,7 +352,7 @@ ms_folded_read (MsRun *run, const GPtrArray *paths, gboolean may_compare, MsJob 
   folded->ends_stack = g_array_new (FALSE, TRUE, sizeof (guint64));
   folded->n_files = paths->len;
   folded->files = g_new0 (MsFoldedFile, paths->len);
-  folded->lines = paths->len > 1 ? ms_array_new (MsFoldedLine) : NULL;
+  folded->lines = keeps_lines ? ms_array_new (MsFoldedLine) : NULL;
 
   Pipeline pipeline = {
     .parser = { run->names, paths, folded->files, .compares = may_compare, .job = job, .text = text },
@@ -364,7 +369,7 @@ ms_folded_read (MsRun *run, const GPtrArray *paths, gboolean may_compare, MsJob 
   if (!pipeline.parser.misread)
     return g_steal_pointer (&folded);
   g_clear_pointer (&folded, ms_folded_free);
-  return ms_folded_read (run, paths, FALSE, job, error);
+  return ms_folded_read (run, paths, FALSE, keeps_lines, job, error);
 }
 
 void

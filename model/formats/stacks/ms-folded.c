@@ -179,7 +179,8 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
       g_ptr_array_add (files, g_strdup (*path));
 
   MsFolded *self = run->records =
-      ms_folded_read (run, files, ms_options_get (options, &ms_option_no_diff) == NULL, job, error);
+      ms_folded_read (run, files, ms_options_get (options, &ms_option_no_diff) == NULL,
+                      files->len > 1 || ms_options_get (options, &ms_option_flame_chart) != NULL, job, error);
 
   if (self == NULL)
     return FALSE;

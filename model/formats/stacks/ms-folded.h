@@ -15,3 +15,8 @@ char *ms_folded_find (const char *directory);
 
 /* Why a profiler may have left a directory empty, translated. */
 const char *ms_folded_explain_empty_directory (void);
+
+extern const MsOption ms_option_flame_chart;
+
+/* @run must have been read with that option. Fails if it is not of folded stacks. */
+MsCallTree *ms_folded_build_chart (MsRun *run, gboolean reversed, MsJob *job, GError **error);

@@ -114,7 +114,7 @@ ms_trace_builder_find_process (MsTraceBuilder *self, guint32 id)
 }
 
 guint32
-ms_trace_builder_find_track (MsTraceBuilder *self, MsTraceKey key, MsTrackKind kind, guint32 process)
+ms_trace_builder_find_track (MsTraceBuilder *self, MsTraceKey key, MsTraceTrackKind kind, guint32 process)
 {
   guint32 track = ms_string_pool_intern_bytes (self->track_keys, &key, sizeof key);
 

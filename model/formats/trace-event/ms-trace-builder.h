@@ -44,7 +44,8 @@ typedef struct
 
 /* Each adds what it does not find. @id is in the trace's strings, or MS_NONE. */
 guint32 ms_trace_builder_find_process (MsTraceBuilder *self, guint32 id);
-guint32 ms_trace_builder_find_track (MsTraceBuilder *self, MsTraceKey key, MsTrackKind kind, guint32 process);
+guint32
+ms_trace_builder_find_track (MsTraceBuilder *self, MsTraceKey key, MsTraceTrackKind kind, guint32 process);
 
 /* Adds a process that is only a heading for tracks. */
 guint32 ms_trace_builder_add_group (MsTraceBuilder *self, MsTraceIdentity identity);

@@ -38,7 +38,7 @@ typedef enum
   MS_TRACK_INSTANTS, /* those of a whole process, or of the whole trace */
   MS_TRACK_THREAD,
   MS_TRACK_ASYNC,
-} MsTrackKind;
+} MsTraceTrackKind;
 
 /* What names and orders a track or a process. Both texts are in the trace's strings, or MS_NONE. */
 typedef struct
@@ -50,7 +50,7 @@ typedef struct
 typedef struct
 {
   MsTraceIdentity identity;
-  MsTrackKind kind;
+  MsTraceTrackKind kind;
   guint32 process;
   guint32 unit;            /* of its samples; in the trace's strings, or MS_NONE */
   gboolean is_incremental; /* each sample is a change */

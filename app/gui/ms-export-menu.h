@@ -1,0 +1,12 @@
+/* The Export menu of a window, its actions, and the exports that are under way. */
+
+#pragma once
+
+#include "app/gui/ms-run-view.h"
+
+/* Adds to @window the actions "export" (row of the table, and whether only the visible part), "export-to"
+ * (format and path), "copy-image" and "cancel-export". @get_view may return NULL. */
+void ms_export_menu_install (GtkApplicationWindow *window,
+                             GtkMenuButton *button,
+                             AdwToastOverlay *toasts,
+                             MsRunView *(*get_view) (gpointer window));
