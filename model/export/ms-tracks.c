@@ -3,7 +3,23 @@
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/trace-event/ms-trace.h"
 
-/* A slice that lies within one of the row above stays on its track; others go to a track of their own row. */
+/* Returns the item of the slice that holds slice @index of @row, or MS_NONE. A trace knows it; elsewhere it
+ * is in the row above, in which @cursor keeps the place. */
+static guint32
+find_parent (const MsTrace *trace,
+             const MsSliceRow *row,
+             const MsSliceRow *above,
+             guint32 index,
+             guint32 *cursor)
+{
+  if (trace != NULL || above == NULL)
+    return above != NULL ? trace->items[row->item[index]].parent : MS_NONE;
+  while (*cursor < above->len && above->end[*cursor] < row->end[index])
+    ++*cursor;
+  return *cursor < above->len && above->start[*cursor] <= row->start[index] ? above->item[*cursor] : MS_NONE;
+}
+
+/* A child stays on its parent's track; the other slices of each row share a track. */
 static void
 split_lane (MsTracks *self, const MsLane *lane, guint32 *depths)
 {
@@ -14,7 +30,7 @@ split_lane (MsTracks *self, const MsLane *lane, guint32 *depths)
   for (guint32 index = 0; index < lane->n_rows; index++)
     {
       const MsSliceRow *row = &lane->rows[index], *above = index > 0 ? row - 1 : NULL;
-      guint32 own = MS_NONE, parent = 0;
+      guint32 own = MS_NONE, cursor = 0;
 
       for (guint32 i = 0; i < row->len; i++)
         {
@@ -22,12 +38,13 @@ split_lane (MsTracks *self, const MsLane *lane, guint32 *depths)
 
           if (!ms_range_touches (&self->range, row->start[i], row->end[i]))
             continue;
-          while (above != NULL && parent < above->len && above->end[parent] < row->end[i])
-            parent++;
-          if (above != NULL && parent < above->len && above->start[parent] <= row->start[i])
+
+          guint32 parent = find_parent (ms_trace_get (self->run), row, above, i, &cursor);
+
+          if (parent != MS_NONE && self->track_of[parent] != MS_NONE)
             {
-              self->track_of[item] = self->track_of[above->item[parent]];
-              depths[item] = depths[above->item[parent]] + 1;
+              self->track_of[item] = self->track_of[parent];
+              depths[item] = depths[parent] + 1;
             }
           else
             {
