@@ -37,6 +37,7 @@ static const struct
   { N_ ("Open a run folder"), "<Control><Shift>o" },
   { N_ ("Export"), "<Control>e" },
   { N_ ("Copy as Image"), "<Control><Shift>c" },
+  { N_ ("Reload"), "<Control>r" },
   { N_ ("Close the tab"), "<Control>w" },
   { N_ ("These keys"), "question" },
 };

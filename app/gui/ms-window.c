@@ -3,6 +3,7 @@
 #include "app/gui/ms-export-menu.h"
 #include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-pages.h"
+#include "app/gui/ms-recent.h"
 #include "app/gui/ms-samples.h"
 #include "app/gui/ms-shortcuts.h"
 #include "app/gui/ms-tab.h"
@@ -14,6 +15,8 @@ struct _MsWindow
   AdwToastOverlay *toasts;
   GtkStack *stack;
   AdwTabView *tabs;
+  AdwBin *recent_list;
+  GMenu *recent_menu;
   GtkLabel *name, *summary;
   GtkStackSwitcher *switcher;
   GtkMenuButton *export;
@@ -76,6 +79,7 @@ update (MsWindow *self)
       get_action (self, "select"),
       g_variant_new_take_string (view != NULL ? ms_session_dup_selection_label (session) : g_strdup ("")));
   g_simple_action_set_enabled (get_action (self, "search"), view != NULL);
+  g_simple_action_set_enabled (get_action (self, "reload"), tab != NULL);
   g_simple_action_set_enabled (get_action (self, "close-tab"), tab != NULL);
   /* The Overview would only be repeated beside itself. */
   gboolean can_inspect =
@@ -180,6 +184,12 @@ on_open_sample (GSimpleAction *action, GVariant *name, gpointer window)
 }
 
 static void
+on_reload (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ms_tab_reload (get_tab (window));
+}
+
+static void
 on_close_tab (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   AdwTabView *tabs = MS_WINDOW (window)->tabs;
@@ -277,6 +287,8 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, tabs);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, recent_list);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, name);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, summary);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, switcher);
@@ -307,6 +319,7 @@ ms_window_init (MsWindow *self)
     { "open", on_open },
     { "open-folder", on_open_folder },
     { "open-sample", on_open_sample, "s" },
+    { "reload", on_reload },
     { "close-tab", on_close_tab },
     { "search", on_search },
     { "shortcuts", on_shortcuts },
@@ -318,6 +331,8 @@ ms_window_init (MsWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  ms_recent_attach_list (self->recent_list);
+  ms_recent_attach_menu (self->recent_menu);
   ms_export_menu_install (GTK_APPLICATION_WINDOW (self), self->export, self->toasts, get_view);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
   g_signal_connect_swapped (target, "notify::current-drop", G_CALLBACK (on_drag_changed), self);
