@@ -8,7 +8,8 @@ packages_for() {
       libglib2.0-bin adwaita-icon-theme librsvg2-common fonts-cantarell \
       desktop-file-utils shared-mime-info gtk-update-icon-cache ;;
     package) echo dpkg-dev ;;
-    test) echo python3 xvfb xauth xdotool xclip dbus-daemon fonts-dejavu-core locales graphviz zstd appstream dpkg-dev ;;
+    test) echo python3 xvfb xauth xdotool xclip dbus-daemon fonts-dejavu-core locales graphviz zstd appstream dpkg-dev \
+      protobuf-compiler chromium chromium-driver ;;
     lint) echo git clang-format clang-tidy flake8 mypy shellcheck ;;
   esac
 }

@@ -20,9 +20,9 @@ foreach name : c_tests
   test(name, program, protocol: 'tap', suite: 'model', env: test_environment, timeout: 120)
 endforeach
 
-python_tests = {'cli': ['archives', 'cli']}
+python_tests = {'cli': ['archives', 'cli', 'export', 'pages']}
 if adwaita.found()
-  python_tests += {'gui': ['timeline', 'graph_and_flame', 'installing']}
+  python_tests += {'gui': ['timeline', 'graph_and_flame', 'installing', 'overview_and_export']}
 endif
 
 python = find_program('python3')

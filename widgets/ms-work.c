@@ -1,5 +1,7 @@
 #include "widgets/ms-work.h"
 
+#include <malloc.h>
+
 typedef struct
 {
   const MsWork *work;
@@ -7,6 +9,19 @@ typedef struct
   gpointer owner, request, result;
   GError *error;
 } Call;
+
+/* While work is under way, large blocks go back to the system when they are freed, so that the threads'
+ * temporaries do not add up. Otherwise they are kept, since each frame allocates and frees pictures of the
+ * same size. */
+static void
+count_calls (int change)
+{
+  static int n_calls;
+
+  n_calls += change;
+  mallopt (M_MMAP_THRESHOLD, n_calls > 0 ? 256 << 10 : 32 << 20);
+  mallopt (M_TRIM_THRESHOLD, n_calls > 0 ? 512 << 10 : 64 << 20);
+}
 
 static void
 run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
@@ -32,6 +47,7 @@ finish (GObject *source, GAsyncResult *result, gpointer data)
     call->work->free_result (call->result);
   if (call->work->free_request != NULL)
     call->work->free_request (call->request);
+  count_calls (-1);
   g_clear_error (&call->error);
   ms_job_unref (call->job);
 }
@@ -42,6 +58,7 @@ ms_work_start (MsJob **slot, const MsWork *work, gpointer owner, gpointer reques
   Call *call = g_new (Call, 1);
   g_autoptr (GTask) task = g_task_new (NULL, NULL, finish, call);
 
+  count_calls (1);
   ms_work_cancel (slot);
   *slot = ms_job_new ();
   *call = (Call){ .work = work, .slot = slot, .job = ms_job_ref (*slot), .owner = owner, .request = request };

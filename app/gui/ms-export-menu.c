@@ -195,6 +195,7 @@ on_export (GSimpleAction *action, GVariant *target, gpointer data)
   g_autofree char *suggestion = g_strdelimit (
       g_strconcat (*choice.export->suffix == '.' ? name : "", choice.export->suffix, NULL), "/", '-');
 
+  ms_run_view_focus (choice.exporter->get_view (choice.exporter->window));
   ms_choose_files (choice.exporter->window, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Export"), suggestion,
                    on_file_chosen, g_memdup2 (&choice, sizeof choice), g_free);
 }

@@ -13,10 +13,13 @@ class TimelineTest(WindowTest):
     def test_zoom_search_select_and_follow(self):
         self.launch(SAMPLE)
         self.desktop.activate("view", "timeline")
+        self.settle()
         self.click(ATTENTION_X, AIC_0_Y)
         head = self.assert_state("select", r"r1t\d+")
+
+        # A gap stands for the bar that waited in it.
         self.click(IDLE_X, AIC_0_Y)
-        self.assert_state("select", "")
+        late = self.assert_state("select", rf"(?!{head}$)r1t\d+")
 
         # Zoomed in about the bar, it reaches to where the cores were idle.
         self.input("mousemove", ATTENTION_X, AIC_0_Y)
@@ -25,7 +28,7 @@ class TimelineTest(WindowTest):
         self.assert_state("select", head)
         self.keys("0")
         self.click(IDLE_X, AIC_0_Y)
-        self.assert_state("select", "")
+        self.assert_state("select", late)
         self.keys("BackSpace")
         self.click(IDLE_X, AIC_0_Y)
         self.assert_state("select", head)
@@ -50,11 +53,12 @@ class TimelineTest(WindowTest):
     def test_rows_lead_to_their_bars(self):
         self.launch(SAMPLE)
         self.desktop.activate("view", "timeline")
+        self.settle()
         self.click(60, FIRST_ROW_Y)
-        self.assert_state("select", "up_proj")
+        self.assert_state("select", "rms_norm")
         self.keys("Down", "ctrl+c")
-        self.assert_state("select", "down_proj")
-        self.assertRegex(self.clipboard(), r"^down_proj\t\d+\.\d\d µs\t")
+        self.assert_state("select", "up_proj")
+        self.assertRegex(self.clipboard(), r"^up_proj\t\d+\.\d\d µs\t")
 
         self.desktop.activate("view", "reports")
         self.assert_state("view", "reports")
@@ -66,6 +70,7 @@ class TimelineTest(WindowTest):
     def test_a_range_is_totalled(self):
         self.launch(SAMPLE)
         self.desktop.activate("view", "timeline")
+        self.settle()
         self.drag(ATTENTION_X - 20, AIC_0_Y, ATTENTION_X + 20, AIC_0_Y + 60)
         self.click(60, FIRST_ROW_Y)
         self.assert_state("select", "attention_aic")

@@ -5,6 +5,7 @@ c_tests += [
   'model/io/test-input',
   'model/io/test-json',
   'model/layout/test-layout',
+  'model/analysis/test-causes',
   'model/analysis/test-critical-path',
   'model/analysis/test-reduction',
   'model/export/test-report-writer',

@@ -1,5 +1,6 @@
 """The programs under test, and a base class with a scratch folder."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ BUILD = Path(os.environ.get("MAKESPAN_BUILD", ROOT / "build")).resolve()
 CLI = BUILD / "app/cli/makespan-cli"
 GUI = BUILD / "app/gui/makespan"
 SAMPLE = ROOT / "data/samples/decode-layer"
+AWKWARD_NAMES = ['<&">', "=1+1", "</script>", "two\nlines", "\x1b[31mred", "back\\N", "核函数"]
 
 
 class ScratchTest(unittest.TestCase):
@@ -20,6 +22,13 @@ class ScratchTest(unittest.TestCase):
 
     def copy_sample(self, name):
         return Path(shutil.copytree(SAMPLE, self.scratch / name))
+
+    def copy_sample_with_awkward_names(self):
+        run = self.copy_sample("awkward")
+        names = json.loads((run / "name_map.json").read_text())
+        names["callable_id_to_name"].update(zip(list(names["callable_id_to_name"]), AWKWARD_NAMES))
+        (run / "name_map.json").write_text(json.dumps(names))
+        return run
 
     def cli(self, *arguments, status=0, **environment):
         done = subprocess.run([CLI, *arguments], capture_output=True, encoding="utf-8", cwd=self.scratch, timeout=120,

@@ -254,7 +254,9 @@ ms_capture_writer_write_arrows (const MsCaptureWriter *writer, MsJob *job)
                          ? ms_simpler_get_bar_task (simpler, (MsBar){ MS_BAR_PHASE, phase })
                          : MS_NONE;
 
-      if (task != MS_NONE)
+      /* No arrow crosses from the host's clock to the device's. */
+      if (task != MS_NONE
+          && !ms_track_is_host (&writer->capture->tracks[writer->capture->phases[phase].track]))
         submits[task] = phase;
     }
   for (guint32 task = 0; task < simpler->n_tasks; task++)
