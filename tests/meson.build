@@ -22,7 +22,8 @@ endforeach
 
 python_tests = {'cli': ['archives', 'cli', 'export', 'pages']}
 if adwaita.found()
-  python_tests += {'gui': ['timeline', 'graph_and_flame', 'installing', 'overview_and_export']}
+  executable('drag-source', 'support/drag-source.c', dependencies: adwaita)
+  python_tests += {'gui': ['timeline', 'graph_and_flame', 'installing', 'opening', 'overview_and_export']}
 endif
 
 python = find_program('python3')
