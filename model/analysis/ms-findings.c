@@ -268,7 +268,7 @@ ms_summary_add_findings (const MsSurvey *self, MsReport *report)
   ms_report_add_heading (report, _ ("Findings, largest first"));
   if (findings->len == 0)
     ms_report_add_paragraph (
-        report, _ ("Nothing stands out: no single wait, queue or slow core takes 1% of the run."));
+        report, _ ("Nothing stands out: no single wait, queue or slow core takes a hundredth of the run."));
   for (guint i = 0; i < findings->len; i++)
     {
       const Finding *finding = &g_array_index (findings, Finding, i);

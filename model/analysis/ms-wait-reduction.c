@@ -277,9 +277,9 @@ describe (const Analysis *self, const char *path, const gint64 *windows, guint c
                            _ ("If the runtime’s window of 64 removes nearly the bound, a wider one gains "
                               "nothing. Waits beyond a window argue for a wider one only if more are then "
                               "removed: those that cross scopes tend to be too long for any."));
-  ms_report_add_paragraph (report,
-                           _ ("What is removed bounds the saving. On hardware about 90% of such waits are on "
-                              "producers that have already finished, and free nothing."));
+  ms_report_add_paragraph (
+      report, _ ("What is removed bounds the saving. On hardware about nine in ten of such waits are on "
+                 "producers that have already finished, and free nothing."));
   ms_report_add_table (report, list_windows (self, windows, count, full.removed, n_distances));
   return report;
 }

@@ -114,7 +114,8 @@ void ms_timeline_free (MsTimeline *self);
 
 MsGroup *ms_timeline_add_group (MsTimeline *self, gint64 id, const char *name, MsGroupFlags flags);
 
-/* Adds a lane to the last group. */
+/* Adds a lane to the last group. The names of lanes and groups go into exports, so they are not translated.
+ */
 MsLane *ms_timeline_add_lane (MsTimeline *self, gint64 id, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void ms_timeline_add_period (MsTimeline *self, gint64 start, gint64 end, const char *name);
 

@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 
-from support.programs import SAMPLE, ScratchTest
+from support.programs import BUILD, SAMPLE, ScratchTest
 
 RECORDS = "chip_swimlane_records.json"
 
@@ -73,3 +73,15 @@ class CommandLineTest(ScratchTest):
         german = {"LOCPATH": str(self.scratch), "LC_ALL": "de_DE.UTF-8"}
         self.assertRegex(self.cli("stats", run, **german).stdout, r"\d,\d\d µs")
         self.assertEqual(answer(run, **german), expected)
+
+    def test_chinese_is_for_people_only(self):
+        subprocess.run(["localedef", "-i", "zh_CN", "-f", "UTF-8", self.scratch / "zh_CN.UTF-8"], check=True)
+        chinese = {"LOCPATH": str(self.scratch), "LC_ALL": "zh_CN.UTF-8", "MAKESPAN_LOCALEDIR": str(BUILD / "po")}
+        trace = self.scratch / "trace.json"
+        trace.write_text('[{"ph": "X", "pid": 1, "tid": 2, "name": "f", "ts": 0, "dur": 1}]')
+        self.assertIn("因果链", self.cli(SAMPLE, **chinese).stdout)
+        for arguments in (["deps", SAMPLE], ["wait-reduction", SAMPLE],
+                          *(["export", path, "--to", "chrome", "-o", "/dev/stdout"] for path in (SAMPLE, trace)),
+                          *([command, SAMPLE, "--format", kind] for kind in ("json", "csv")
+                            for command in ("info", "stats", "summary", "overhead", "critical-path", "top"))):
+            self.assertEqual(self.cli(*arguments, **chinese).stdout, self.cli(*arguments).stdout, arguments)

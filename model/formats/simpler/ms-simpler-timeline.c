@@ -222,9 +222,8 @@ add_schedulers (Builder *self)
   for (guint i = 0; i < samples->len; i++)
     g_array_index (sampled, guint32, i) = g_array_index (samples, MsKeyed, i).index;
   for (int queue = 0; queue < MS_N_QUEUES; queue++)
-    /* Translators: the depth of a queue of tasks that are ready to run; %s is AIC, AIV or MIX. */
     *ms_array_push (self->orders, Order) =
-        (Order){ ms_timeline_add_lane (self->timeline, MS_TID_QUEUES, _ ("Ready %s"), queues[queue]),
+        (Order){ ms_timeline_add_lane (self->timeline, MS_TID_QUEUES, "Ready %s", queues[queue]),
                  MS_BAR_PHASE, g_array_ref (sampled), queue };
 }
 

@@ -119,7 +119,7 @@ ms_speedscope_build_timeline (MsRun *run, MsJob *job, GError **error)
   for (int is_foreign = FALSE; is_foreign <= TRUE; is_foreign++)
     {
       MsGroup *group = ms_timeline_add_group (timeline, is_foreign,
-                                              is_foreign ? _ ("Profiles in other units") : _ ("Profiles"),
+                                              is_foreign ? "Profiles in other units" : _ ("Profiles"),
                                               is_foreign ? 0 : MS_GROUP_WORKERS);
 
       group->detail = is_foreign ? g_strdup (_ ("stretched to fit the axis")) : NULL;

@@ -48,7 +48,7 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
       const MsProfile *profile = ms_speedscope_get_profile (self, i);
 
       run->parts[i] = profile->name != NULL && *profile->name != '\0' ? g_strdup (profile->name)
-                                                                      : g_strdup_printf (_ ("Profile %u"), i);
+                                                                      : g_strdup_printf ("Profile %u", i);
       total += profile->unit == unit ? profile->total : 0;
       n_others += profile->unit != unit;
     }

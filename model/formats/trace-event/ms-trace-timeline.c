@@ -12,9 +12,9 @@ ms_trace_append_process_name (const MsTrace *self, guint32 process, GString *out
   if (identity->name != MS_NONE)
     g_string_append (out, ms_trace_get_string (self, identity->name));
   else if (identity->id != MS_NONE)
-    g_string_append_printf (out, _ ("Process %s"), ms_trace_get_string (self, identity->id));
+    g_string_append_printf (out, "Process %s", ms_trace_get_string (self, identity->id));
   else
-    g_string_append (out, _ ("Whole trace"));
+    g_string_append (out, "Whole trace");
 }
 
 /* An async track without a name of its own goes by that of its first slice. Returns NULL if it has neither.
@@ -40,11 +40,11 @@ ms_trace_append_track_name (const MsRun *run, guint32 track, GString *out)
   if (name != NULL)
     g_string_append (out, name);
   else if (record->kind == MS_TRACK_THREAD && record->identity.id != MS_NONE)
-    g_string_append_printf (out, _ ("Thread %s"), ms_trace_get_string (self, record->identity.id));
+    g_string_append_printf (out, "Thread %s", ms_trace_get_string (self, record->identity.id));
   else
-    g_string_append (out, record->kind == MS_TRACK_COUNTER  ? _ ("Counter")
+    g_string_append (out, record->kind == MS_TRACK_COUNTER  ? "Counter"
                           : record->kind == MS_TRACK_THREAD ? _ ("Thread")
-                                                            : _ ("Instants"));
+                                                            : "Instants");
 }
 
 /* Numbers come first, by value. */
