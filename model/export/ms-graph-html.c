@@ -134,11 +134,17 @@ put_header (const MsDiagram *diagram, guint32 n_arrows, GString *out)
 {
   g_autofree char *counts = g_strdup_printf (_ ("Nodes: %u · Edges: %u"), diagram->links.n_nodes, n_arrows);
 
+  guint32 used = 0;
+
+  for (guint32 box = 0; box < diagram->links.n_nodes; box++)
+    used |= 1u << diagram->graph->nodes[ms_diagram_get_node (diagram, box)].style;
   ms_put_markup (out, "<header><b>", diagram->run->name);
   ms_put_markup (out, "</b><input id=\"search\" type=\"search\" placeholder=\"", _ ("Search"));
   ms_put_markup (out, "\"><span id=\"matched\"></span>", counts);
   for (guint i = 0; i < diagram->graph->n_styles; i++)
     {
+      if (!(used & 1u << i))
+        continue;
       ms_put_color (out, "<span><i style=\"background:", diagram->graph->styles[i].color);
       ms_put_markup (out, "\"></i>", _ (diagram->graph->styles[i].title));
       ms_put (out, "</span>");
