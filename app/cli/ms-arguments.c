@@ -20,6 +20,7 @@ typedef struct
 {
   const MsOption *option;
   char *help, *text;
+  GStrv texts;
   gboolean flag;
 } Slot;
 
@@ -30,6 +31,7 @@ free_slot (gpointer data)
 
   g_free (slot->help);
   g_free (slot->text);
+  g_strfreev (slot->texts);
   g_free (slot);
 }
 
@@ -40,7 +42,7 @@ offer (GOptionContext *context, GPtrArray *slots, const MsOption *const *options
     {
       const MsOption *option = *options;
       Slot *slot = g_new0 (Slot, 1);
-      gboolean is_flag = option->type == MS_OPTION_FLAG;
+      gboolean is_flag = option->type == MS_OPTION_FLAG, repeats = option->type == MS_OPTION_REPEATED;
 
       slot->option = option;
       /* Translators: the help of an option, and its default value. */
@@ -50,13 +52,17 @@ offer (GOptionContext *context, GPtrArray *slots, const MsOption *const *options
       g_ptr_array_add (slots, slot);
 
       /* Values are taken as file names so that their bytes arrive unconverted in any locale. */
-      g_option_context_add_main_entries (
-          context,
-          (GOptionEntry[]){
-              { option->name, option->letter, 0, is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME,
-                is_flag ? (gpointer) &slot->flag : &slot->text, slot->help, option->placeholder },
-              G_OPTION_ENTRY_NULL },
-          NULL);
+      g_option_context_add_main_entries (context,
+                                         (GOptionEntry[]){ { option->name, option->letter, 0,
+                                                             is_flag   ? G_OPTION_ARG_NONE
+                                                             : repeats ? G_OPTION_ARG_FILENAME_ARRAY
+                                                                       : G_OPTION_ARG_FILENAME,
+                                                             is_flag   ? (gpointer) &slot->flag
+                                                             : repeats ? (gpointer) &slot->texts
+                                                                       : &slot->text,
+                                                             slot->help, option->placeholder },
+                                                           G_OPTION_ENTRY_NULL },
+                                         NULL);
     }
 }
 
@@ -131,6 +137,8 @@ ms_arguments_parse (MsArguments *self, char **argv, GError **error)
 
       if (!ms_options_set (self->options, slot->option, slot->flag ? "" : slot->text, error))
         return FALSE;
+      for (char **text = slot->texts; text != NULL && *text != NULL; text++)
+        ms_options_add (self->options, slot->option, *text);
     }
   for (const MsOption *const *flag = command != NULL ? command->implied : NULL; flag != NULL && *flag != NULL;
        flag++)

@@ -3,6 +3,7 @@ commands_sources = files(
   'ms-export-command.c',
   'ms-export.c',
   'ms-general-commands.c',
+  'ms-host-commands.c',
   'ms-inspection.c',
   'ms-pictures.c',
   'ms-simpler-commands.c',

@@ -2,6 +2,7 @@
 
 #include "app/commands/ms-export.h"
 #include "app/commands/ms-simpler-commands.h"
+#include "model/formats/simpler-host/ms-host.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/stacks/ms-folded.h"
 
@@ -105,6 +106,7 @@ static const MsCommand export = {
   .reader_options = MS_OPTION_LIST (&ms_option_deps_json,
                                     &ms_option_func_names,
                                     &ms_option_kernel_config,
+                                    &ms_option_phase_records,
                                     &ms_option_no_diff),
   .write = write_export,
 };

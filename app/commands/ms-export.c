@@ -9,6 +9,7 @@
 #include "model/export/ms-stacks-write.h"
 #include "model/export/ms-tracks.h"
 #include "model/export/simpler/ms-capture-chrome.h"
+#include "model/export/simpler/ms-host-write.h"
 #include "model/formats/simpler/ms-simpler.h"
 
 #include <math.h>
@@ -79,6 +80,11 @@ write_chrome (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJ
 
   if (ms_simpler_get (request->run) != NULL)
     return ms_capture_write_chrome (request->run, &options, out, request->notices, job, error);
+  if (ms_host_get (request->run) != NULL && highlight < 0 && !request->range.has_range)
+    {
+      ms_host_write_swimlane (request->run, out);
+      return TRUE;
+    }
   return highlight < 0 ? write_tracks (self, request, out, job, error)
                        : ms_run_check_schedules (request->run, error);
 }

@@ -1,4 +1,5 @@
 model_sources += files(
+  'ms-bind-phases.c',
   'ms-causes-words.c',
   'ms-causes.c',
   'ms-critical-path-report.c',
@@ -8,6 +9,7 @@ model_sources += files(
   'ms-explain.c',
   'ms-findings.c',
   'ms-highlight.c',
+  'ms-host-timing.c',
   'ms-node-sets.c',
   'ms-overhead-report.c',
   'ms-overhead-scheduler.c',

@@ -103,6 +103,26 @@ ms_options_get (const MsOptions *self, const MsOption *option)
   return value != NULL ? value : option->fallback;
 }
 
+/* Between the values of a repeated option: ASCII's unit separator. */
+#define SEPARATOR "\x1f"
+
+void
+ms_options_add (MsOptions *self, const MsOption *option, const char *value)
+{
+  const char *before = g_hash_table_lookup (self->values, option);
+
+  g_hash_table_insert (self->values, (gpointer) option,
+                       before != NULL ? g_strconcat (before, SEPARATOR, value, NULL) : g_strdup (value));
+}
+
+GStrv
+ms_options_get_all (const MsOptions *self, const MsOption *option)
+{
+  const char *values = ms_options_get (self, option);
+
+  return g_strsplit (values != NULL ? values : "", SEPARATOR, -1);
+}
+
 gint64
 ms_options_get_count (const MsOptions *self, const MsOption *option)
 {

@@ -13,6 +13,7 @@ typedef enum
   MS_OPTION_TEXT,
   MS_OPTION_FILE,
   MS_OPTION_FILE_NAME, /* without a directory */
+  MS_OPTION_REPEATED,  /* text that may be given several times */
 } MsOptionType;
 
 typedef struct
@@ -43,6 +44,10 @@ void ms_options_set_choice (MsOptions *self, const MsOption *option, guint posit
 /* These return NULL and -1 for an option with neither value nor default. */
 const char *ms_options_get (const MsOptions *self, const MsOption *option);
 gint64 ms_options_get_count (const MsOptions *self, const MsOption *option);
+
+/* Adds one more value to a repeated option, and returns them all, which may be none. */
+void ms_options_add (MsOptions *self, const MsOption *option, const char *value);
+GStrv ms_options_get_all (const MsOptions *self, const MsOption *option);
 
 /* Returns an array of gint64. */
 GArray *ms_options_get_counts (const MsOptions *self, const MsOption *option);

@@ -15,6 +15,7 @@ model_sources += files(
   'simpler/ms-capture-chrome.c',
   'simpler/ms-critical-path-markdown.c',
   'simpler/ms-deps-text.c',
+  'simpler/ms-host-write.c',
 )
 
 export_assets = gnome.compile_resources('ms-assets', 'assets.gresource.xml', c_name: 'ms_assets')

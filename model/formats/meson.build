@@ -4,6 +4,7 @@ model_sources += files(
 )
 
 subdir('simpler')
+subdir('simpler-host')
 subdir('stacks')
 subdir('trace-event')
 subdir('perfetto')

@@ -2,6 +2,7 @@
 
 #include "model/formats/ms-probe.h"
 #include "model/formats/perfetto/ms-perfetto.h"
+#include "model/formats/simpler-host/ms-host.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/stacks/ms-folded.h"
 #include "model/formats/stacks/ms-speedscope.h"
@@ -52,6 +53,12 @@ is_perfetto (const MsProbe *probe)
 }
 
 static gboolean
+is_host_log (const MsProbe *probe)
+{
+  return ms_host_recognise (probe->path);
+}
+
+static gboolean
 is_folded (const MsProbe *probe)
 {
   return ms_folded_recognise (probe->path);
@@ -90,6 +97,7 @@ static const Entry formats[] = {
   { &ms_format_speedscope, N_ ("a speedscope profile"), is_speedscope, NULL, FALSE },
   { &ms_format_chrome_json, N_ ("Trace Event JSON"), is_chrome_json, NULL, FALSE },
   { &ms_format_perfetto, N_ ("a Perfetto trace"), is_perfetto, NULL, FALSE },
+  { &ms_format_simpler_host, N_ ("a simpler host log (host.*.log)"), is_host_log, ms_host_find, TRUE },
   { &ms_format_folded, N_ ("folded stacks (*.folded, *.collapsed)"), is_folded, ms_folded_find, TRUE },
 };
 
@@ -107,8 +115,8 @@ static const struct
   Look look;
 } directory_rules[] = {
   { &ms_format_simpler_capture, LOOK_INSIDE }, { &ms_format_simpler_capture, LOOK_IN_PARTS },
-  { &ms_format_simpler_deps, LOOK_INSIDE },    { &ms_format_folded, LOOK_INSIDE },
-  { &ms_format_simpler_capture, LOOK_BELOW },
+  { &ms_format_simpler_deps, LOOK_INSIDE },    { &ms_format_simpler_host, LOOK_INSIDE },
+  { &ms_format_folded, LOOK_INSIDE },          { &ms_format_simpler_capture, LOOK_BELOW },
 };
 
 static const Entry *

@@ -19,6 +19,19 @@ ms_text_is (MsText span, const char *word)
   return span.length == strlen (word) && memcmp (span.text, word, span.length) == 0;
 }
 
+/* Returns where @word, which must not be empty, first occurs in @span; or NULL. */
+static inline const char *
+ms_text_find (MsText span, const char *word)
+{
+  const char *end = span.text + span.length;
+  gsize length = strlen (word);
+
+  for (const char *at = span.text; (at = memchr (at, *word, (gsize) (end - at))) != NULL; at++)
+    if ((gsize) (end - at) >= length && memcmp (at, word, length) == 0)
+      return at;
+  return NULL;
+}
+
 /* Interns the name of a frame or slice. An empty one is "(unnamed)" in every locale, since reports carry it
  * as data. */
 static inline guint32

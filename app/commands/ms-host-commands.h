@@ -1,0 +1,8 @@
+/* The commands for simpler's host logs. */
+
+#pragma once
+
+#include "app/commands/ms-command.h"
+
+/* NULL-terminated. */
+extern const MsCommand *const ms_host_commands[];

@@ -1,0 +1,16 @@
+/* A host log in the layouts of simpler's own tools. */
+
+#pragma once
+
+#include "model/export/ms-chrome.h"
+#include "model/formats/simpler-host/ms-host.h"
+
+/* Both as Trace Event JSON: every host span on its thread, and each run as a process. */
+void ms_host_write_swimlane (MsRun *run, MsOutput *out);
+void ms_host_write_runs (const MsHostLog *log, MsOutput *out);
+
+/* Appends the members that describe a span in an event's args. */
+void ms_host_put_args (GString *out, const MsHostLog *log, const MsHostSpan *span);
+
+/* The text of a rounds report. Scripts parse it, so it is the same in every locale. */
+void ms_host_write_rounds (const MsReport *report, MsOutput *out);
