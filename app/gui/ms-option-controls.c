@@ -59,7 +59,7 @@ new_control (const MsOption *option, const MsOptions *options, const char **sign
   *signal = "notify::text";
   return g_object_new (GTK_TYPE_ENTRY, "placeholder-text",
                        option->fallback != NULL          ? option->fallback
-                       : option->type == MS_OPTION_COUNT ? _ ("all")
+                       : option->type == MS_OPTION_COUNT ? _ ("auto")
                                                          : option->placeholder,
                        "width-chars", width, "max-width-chars", width, NULL);
 }

@@ -143,7 +143,7 @@ find_on_chain (const MsSurvey *self, guint32 index, GArray *findings)
   MsRef ref = ms_ref (MS_REF_FAMILY, family->member);
 
   MS_BUCKET_FOREACH (row, &self->rows_by_family, index)
-    if (self->causes->rows[row].on_chain)
+    if (self->causes != NULL && self->causes->rows[row].on_chain)
       add_id (self, ids, self->schedule->rows[row].task);
   if (reaches (self, queued, 5))
     *ms_array_push (findings, Finding) =

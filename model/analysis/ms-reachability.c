@@ -35,7 +35,7 @@ search_band (guint index, gpointer data)
     MS_BUCKET_FOREACH (edge, &graph->in, graph->order[i])
       first = MIN (first, self->position[graph->edges[edge].from]);
 
-  g_autofree Band *descendants = g_new (Band, end - first);
+  g_autofree Band *descendants = g_new0 (Band, end - first);
 
   for (guint32 i = end; i-- > first;)
     {

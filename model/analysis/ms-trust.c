@@ -86,9 +86,10 @@ static void
 check_task (const MsSimpler *simpler, guint32 index, Tally *tally)
 {
   const MsTask *task = &simpler->tasks[index];
-  const MsDepsNode *node = task->node != MS_NONE && simpler->deps->nodes[task->node].position != MS_NONE
-                               ? &simpler->deps->nodes[task->node]
-                               : NULL;
+  const MsDepsNode *node =
+      simpler->deps != NULL && task->node != MS_NONE && simpler->deps->nodes[task->node].position != MS_NONE
+          ? &simpler->deps->nodes[task->node]
+          : NULL;
   gint64 n_rows[MS_N_ENGINES] = { 0 };
 
   MS_BUCKET_FOREACH (row, &simpler->rows_by_task, index)

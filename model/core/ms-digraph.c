@@ -47,7 +47,7 @@ ms_digraph_sort_depth_first (const MsDigraph *self)
 
   for (guint64 i = 0; i < 2 * (guint64) self->n_nodes; i++)
     {
-      guint32 root = (guint32) (i % self->n_nodes), depth = 1;
+      guint32 root = (guint32) (i < self->n_nodes ? i : i - self->n_nodes), depth = 1;
 
       if (next[root] != MS_NONE || (i < self->n_nodes && ms_buckets_size (&self->in, root) > 0))
         continue;

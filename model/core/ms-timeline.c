@@ -209,7 +209,7 @@ number_rows (MsTimeline *self, MsLane *lane)
       if (row->len > 0)
         widen_extent (self, row->start[0], row->end[row->len - 1]);
     }
-  for (guint32 i = 0; i < lane->n_slices; i++)
+  for (guint32 i = 0; lane->rows != NULL && i < lane->n_slices; i++)
     self->n_items = MAX (self->n_items, lane->rows[0].item[i] + 1);
 }
 

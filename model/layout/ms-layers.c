@@ -54,7 +54,7 @@ choose_trunks (MsLayers *self)
         n_long[2 * ms_layers_orient (self, edge).from]++;
         n_long[2 * ms_layers_orient (self, edge).to + 1]++;
       }
-  self->by_target = g_new (guint8, n_edges + 1);
+  self->by_target = g_new0 (guint8, n_edges + 1);
   for (guint32 edge = 0; edge < n_edges; edge++)
     self->by_target[edge] =
         n_long[2 * ms_layers_orient (self, edge).to + 1] > n_long[2 * ms_layers_orient (self, edge).from];

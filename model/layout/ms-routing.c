@@ -20,7 +20,7 @@ typedef struct
 static Skyline
 new_skyline (guint32 size)
 {
-  Skyline self = { g_new (float, 8 * (gsize) size + 2), NULL, size };
+  Skyline self = { g_new0 (float, 8 * (gsize) size + 2), NULL, size };
 
   self.floor = self.highest + 4 * (gsize) size + 1;
   for (gsize i = 0; i < 8 * (gsize) size + 2; i++)

@@ -63,7 +63,7 @@ class TimelineTest(WindowTest):
         self.desktop.activate("view", "reports")
         self.assert_state("view", "reports")
         self.settle()
-        self.click(60, 640, count=2)
+        self.click(60, 752, count=2)
         self.assert_state("view", "timeline")
         self.assert_state("select", r"\w+")
 

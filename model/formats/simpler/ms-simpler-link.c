@@ -218,7 +218,7 @@ gather_tasks (MsSimpler *self, MsStringPool *names)
 static gboolean
 is_listed (const MsSimpler *self, guint32 node)
 {
-  return node != MS_NONE && self->deps->nodes[node].position != MS_NONE;
+  return self->deps != NULL && node != MS_NONE && self->deps->nodes[node].position != MS_NONE;
 }
 
 /* The graph decides for a task that it lists. Any other is SPMD if in some run it has several rows on one

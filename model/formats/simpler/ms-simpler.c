@@ -198,7 +198,7 @@ summarise (const MsSimpler *self)
 {
   const MsCapture *capture = self->capture;
   GString *text = g_string_new (NULL);
-  guint n_tasks = capture != NULL ? 0 : self->deps->graph.n_nodes;
+  guint n_tasks = capture == NULL && self->deps != NULL ? self->deps->graph.n_nodes : 0;
   gint64 start = G_MAXINT64, end = G_MININT64;
 
   for (guint32 run = 0; capture != NULL && run < capture->n_runs; run++)
