@@ -9,7 +9,7 @@
 #define MAX_FIELDS 120
 #define MAX_CHARACTERS 2000
 #define SHORT_VALUE 22
-#define LONG_MICROSECONDS 1e5
+#define LONG_MICROSECONDS 1e4
 
 GtkWidget *
 ms_label_new (const char *text, const char *css_class, gboolean wraps)

@@ -62,8 +62,6 @@ show_path (gpointer owner, gpointer path, const GError *error)
   self->path = path;
   ms_timeline_view_set_path (self->view, path);
   gtk_widget_set_visible (self->path_controls, path != NULL);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->path_kind),
-                               ms_path_get_description (gtk_drop_down_get_selected (self->path_kind)));
   update_highlight (self);
 }
 

@@ -52,9 +52,17 @@ ms_grid_add (MsGrid *self, guint32 row, guint32 column, double value, MsRef ref)
 MsColor
 ms_grid_get_color (const MsGrid *self, guint32 row, guint32 column)
 {
-  double most = 0;
+  MsGridCell whole = { 0 };
 
   for (guint32 i = 0; i < self->n_columns; i++)
-    most = MAX (most, ms_grid_cell_get_mean (ms_grid_get (self, row, i)));
-  return ms_color_for_heat (most > 0 ? ms_grid_cell_get_mean (ms_grid_get (self, row, column)) / most : 0);
+    {
+      whole.sum += ms_grid_get (self, row, i)->sum;
+      whole.count += ms_grid_get (self, row, i)->count;
+    }
+  return ms_color_for_heat (
+      1.0 / 3
+      + (whole.sum > 0
+             ? ms_grid_cell_get_mean (ms_grid_get (self, row, column)) / ms_grid_cell_get_mean (&whole) - 1
+             : 0)
+            * 4 / 3);
 }

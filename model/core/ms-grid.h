@@ -36,7 +36,8 @@ ms_grid_cell_get_mean (const MsGridCell *cell)
   return cell->sum / MAX (cell->count, 1);
 }
 
-/* Each row has its own scale, from nothing to its greatest mean. */
+/* Each row has its own scale: palest at three quarters of the row's mean, and darkest at one and a half times
+ * it. */
 MsColor ms_grid_get_color (const MsGrid *self, guint32 row, guint32 column);
 
 void ms_grid_add (MsGrid *self, guint32 row, guint32 column, double value, MsRef ref);

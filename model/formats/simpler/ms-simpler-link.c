@@ -218,7 +218,7 @@ gather_tasks (MsSimpler *self, MsStringPool *names)
 static gboolean
 is_listed (const MsSimpler *self, guint32 node)
 {
-  return self->deps != NULL && node != MS_NONE && self->deps->nodes[node].position != MS_NONE;
+  return node != MS_NONE && self->deps->nodes[node].position != MS_NONE;
 }
 
 /* The graph decides for a task that it lists. Any other is SPMD if in some run it has several rows on one
@@ -353,10 +353,11 @@ warn_of_unlisted_tasks (const MsSimpler *self, GPtrArray *notices)
       if (task->engines == 0 || is_listed (self, task->node))
         continue;
 
-      const MsDepsNode *modular =
-          ms_task_id_get_parent (self->runtime, task->id, &parent) ? find_node (self, parent) : NULL;
+      guint32 modular = ms_task_id_get_parent (self->runtime, task->id, &parent)
+                            ? ms_deps_find (self->deps, parent)
+                            : MS_NONE;
 
-      count += modular == NULL || modular->kind != MS_NODE_DUMMY;
+      count += modular == MS_NONE || self->deps->nodes[modular].kind != MS_NODE_DUMMY;
     }
   if (count > 0)
     ms_warn (notices,

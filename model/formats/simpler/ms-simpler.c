@@ -205,10 +205,10 @@ summarise (const MsSimpler *self)
     n_tasks += self->runs[run].n_tasks_with_rows;
   g_string_append_printf (text, ngettext ("%u task", "%u tasks", n_tasks), n_tasks);
   g_string_append (text, " · ");
-  if (capture == NULL)
+  if (capture == NULL && self->deps != NULL)
     g_string_append_printf (text, ngettext ("%u edge", "%u edges", self->deps->graph.n_edges),
                             self->deps->graph.n_edges);
-  else
+  else if (capture != NULL)
     g_string_append_printf (text, ngettext ("%u core", "%u cores", capture->n_cores), capture->n_cores);
   for (guint32 i = 0; capture != NULL && i < capture->n_rows; i++)
     {
