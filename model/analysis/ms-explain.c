@@ -123,6 +123,18 @@ add_story (const Subject *self, gboolean with_keys, MsReport *report)
   ms_report_add (report, with_keys ? "slack_us" : NULL,
                  is_on_chain (self) ? _ ("Slack: it is on the chain") : _ ("Slack: it could run longer by"),
                  MS_UNIT_US, to_us (self, get_slack (self)));
+
+  /* The Overview gives a wait from the chain's step before, which for a late submit is the start of the run.
+   */
+  for (guint i = 0; i < self->causes->chain->len; i++)
+    {
+      const MsChainLink *link = &g_array_index (self->causes->chain, MsChainLink, i);
+
+      if (self->schedule->rows[link->row].task == self->task
+          && ms_times_get_wait (&link->times) != ms_times_get_wait (&self->times))
+        ms_report_add (report, NULL, _ ("Wait charged on the chain"), MS_UNIT_US,
+                       to_us (self, ms_times_get_wait (&link->times)));
+    }
 }
 
 MsReport *
