@@ -3,6 +3,7 @@
 
 #include "app/cli/ms-arguments.h"
 #include "model/core/ms-text.h"
+#include "model/formats/simpler-ranks/ms-ranks.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -72,7 +73,9 @@ find_sources (MsArguments *arguments, GError **error)
     }
   for (char **path = arguments->paths; *path != NULL; path++)
     {
-      g_autoptr (GPtrArray) found = ms_discover (*path, command->search, NULL, error);
+      MsSearch search = ms_ranks_are_selected (arguments->options) ? (MsSearch){ &ms_format_simpler_ranks }
+                                                                   : command->search;
+      g_autoptr (GPtrArray) found = ms_discover (*path, search, NULL, error);
 
       if (found == NULL
           || (found->len > 1 && !(command->flags & MS_COMMAND_TAKES_ALL)

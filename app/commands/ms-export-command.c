@@ -2,7 +2,7 @@
 
 #include "app/commands/ms-export.h"
 #include "app/commands/ms-simpler-commands.h"
-#include "model/formats/simpler-host/ms-host.h"
+#include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/stacks/ms-folded.h"
 
@@ -107,6 +107,10 @@ static const MsCommand export = {
                                     &ms_option_func_names,
                                     &ms_option_kernel_config,
                                     &ms_option_phase_records,
+                                    &ms_option_dispatch,
+                                    &ms_option_dispatch_id,
+                                    &ms_option_host_log,
+                                    &ms_option_rank_pid,
                                     &ms_option_no_diff),
   .write = write_export,
 };

@@ -3,6 +3,7 @@
 #include "app/commands/ms-export-command.h"
 #include "app/commands/ms-pictures.h"
 #include "app/commands/ms-simpler-commands.h"
+#include "model/analysis/ms-ranks-report.h"
 #include "model/analysis/ms-summary.h"
 #include "model/export/ms-graph-write.h"
 #include "model/export/ms-html.h"
@@ -68,6 +69,21 @@ write_tracks (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJ
 }
 
 static gboolean
+write_merged_chrome (MsExportRequest *request, MsOutput *out, MsJob *job, GError **error)
+{
+  g_autoptr (MsTracks) tracks = ms_tracks_new (request->run, &request->range, job, error);
+  g_autoptr (MsReport) report = ms_ranks_report (request->run);
+
+  if (tracks == NULL)
+    return FALSE;
+  ms_tracks_begin_chrome (tracks, out);
+  ms_put (out->text, ",\"metadata\":");
+  ms_report_write_json (report, out);
+  ms_put (out->text, "}\n");
+  return TRUE;
+}
+
+static gboolean
 write_chrome (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJob *job, GError **error)
 {
   int highlight = ms_options_get_choice (request->options, &ms_option_highlight);
@@ -80,6 +96,8 @@ write_chrome (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJ
 
   if (ms_simpler_get (request->run) != NULL)
     return ms_capture_write_chrome (request->run, &options, out, request->notices, job, error);
+  if (ms_ranks_get (request->run) != NULL && highlight < 0)
+    return write_merged_chrome (request, out, job, error);
   if (ms_host_get (request->run) != NULL && highlight < 0 && !request->range.has_range)
     {
       ms_host_write_swimlane (request->run, out);

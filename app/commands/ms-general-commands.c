@@ -2,11 +2,12 @@
 
 #include "model/analysis/ms-top.h"
 #include "model/core/ms-call-scope.h"
-#include "model/formats/simpler/ms-simpler.h"
+#include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/stacks/ms-folded.h"
 
-static const MsOption *const reader_options[] = { &ms_option_deps_json, &ms_option_func_names,
-                                                  &ms_option_kernel_config, &ms_option_no_diff, NULL };
+static const MsOption *const reader_options[] = { &ms_option_deps_json,     &ms_option_func_names,
+                                                  &ms_option_kernel_config, &ms_option_host_log,
+                                                  &ms_option_no_diff,       NULL };
 
 /* The words are in the order of MsTopOrder. */
 static const MsOption option_by = {

@@ -1,6 +1,7 @@
 #include "app/commands/ms-host-commands.h"
 
 #include "model/analysis/ms-host-reports.h"
+#include "model/analysis/ms-ranks-report.h"
 #include "model/export/simpler/ms-host-write.h"
 
 static const MsOption option_rounds = { "rounds-table", .title = N_ ("Rounds"),
@@ -112,4 +113,29 @@ static const MsCommand phase_split = {
   .report = report_split,
 };
 
-const MsCommand *const ms_host_commands[] = { &host_timing, &bind_phases, &phase_split, NULL };
+static gboolean
+check_ranks (MsRun *run, GError **error)
+{
+  return ms_ranks_get (run) != NULL
+         || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: it has no rank directories, such as rank0"),
+                     run->path);
+}
+
+static MsReport *
+report_ranks (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  return ms_ranks_report (run);
+}
+
+static const MsCommand ranks = {
+  .name = "ranks",
+  .title = N_ ("Ranks"),
+  .summary = N_ ("Place several devices, or one capture, on the host’s clock"),
+  .search = { &ms_format_simpler_ranks },
+  .reader_options =
+      MS_OPTION_LIST (&ms_option_dispatch, &ms_option_dispatch_id, &ms_option_host_log, &ms_option_rank_pid),
+  .check = check_ranks,
+  .report = report_ranks,
+};
+
+const MsCommand *const ms_host_commands[] = { &host_timing, &bind_phases, &phase_split, &ranks, NULL };

@@ -1,4 +1,4 @@
-/* The commands for simpler's host logs. */
+/* The commands for simpler's host logs and rank trees. */
 
 #pragma once
 

@@ -52,7 +52,7 @@ read_options (GApplicationCommandLine *line, MsOptions *options, GError **error)
       g_variant_dict_lookup (given, (*option)->name, "^&ay", &value);
 
       /* The window may belong to a process with another working directory. */
-      g_autoptr (GFile) file = value != NULL && (*option)->type == MS_OPTION_FILE
+      g_autoptr (GFile) file = value != NULL && g_strcmp0 ((*option)->placeholder, "FILE") == 0
                                    ? g_application_command_line_create_file_for_arg (line, value)
                                    : NULL;
 

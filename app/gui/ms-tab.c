@@ -4,6 +4,8 @@
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-view-state.h"
 #include "app/gui/ms-watch.h"
+#include "app/gui/ms-window.h"
+#include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/io/ms-files.h"
 #include "widgets/ms-report-cards.h"
 
@@ -165,6 +167,7 @@ typedef struct
   MsOptions *options;
   GPtrArray *sources; /* NULL until they are known */
   MsRun *run;
+  GError *why_unmerged; /* of a rank tree whose captures are offered singly */
 } Loading;
 
 static void
@@ -173,6 +176,7 @@ free_loading (gpointer data)
   Loading *loading = data;
 
   g_free (loading->path);
+  g_clear_error (&loading->why_unmerged);
   ms_options_free (loading->options);
   g_clear_pointer (&loading->sources, g_ptr_array_unref);
   g_clear_pointer (&loading->run, ms_run_unref);
@@ -191,6 +195,20 @@ compare_ages (gconstpointer a, gconstpointer b)
   return MS_COMPARE (get_mtime (b), get_mtime (a));
 }
 
+/* A choice among the captures of a rank tree gives way to their merge, if that can be made. */
+static void
+merge_ranks (Loading *loading, MsJob *job)
+{
+  g_autoptr (GPtrArray) tree = ms_discover (loading->path, (MsSearch){ &ms_format_simpler_ranks }, job, NULL);
+
+  if (tree != NULL)
+    loading->run = ms_source_load (tree->pdata[0], loading->options, job, &loading->why_unmerged);
+  if (loading->run == NULL)
+    return;
+  g_ptr_array_unref (loading->sources);
+  loading->sources = g_steal_pointer (&tree);
+}
+
 static gpointer
 load (gpointer data, MsJob *job, GError **error)
 {
@@ -200,9 +218,14 @@ load (gpointer data, MsJob *job, GError **error)
       && (loading->sources = ms_discover (loading->path, (MsSearch){ 0 }, job, error)) == NULL)
     return NULL;
   g_ptr_array_sort (loading->sources, compare_ages);
+  if (ms_options_get (loading->options, &ms_option_rank_choice) == NULL)
+    ms_options_set (loading->options, &ms_option_rank_choice, "", NULL);
+  if (loading->sources->len > 1)
+    merge_ranks (loading, job);
   if (loading->sources->len > 1)
     return loading;
-  loading->run = ms_source_load (loading->sources->pdata[0], loading->options, job, error);
+  if (loading->run == NULL)
+    loading->run = ms_source_load (loading->sources->pdata[0], loading->options, job, error);
   return loading->run != NULL && ms_run_view_prepare (loading->run, job, error) ? loading : NULL;
 }
 
@@ -231,6 +254,8 @@ take_loaded (MsTab *self, Loading *loading)
       g_free (self->path);
       self->path = g_strdup (loading->path);
       show_choices (self);
+      if (loading->why_unmerged != NULL)
+        ms_banner_show (self->banner, loading->why_unmerged->message, NULL, NULL);
       ms_recent_add (self->title, self->path);
       return;
     }
@@ -354,9 +379,17 @@ static void
 on_choose_alternative (GtkWidget *widget, const char *action, GVariant *index)
 {
   MsTab *self = MS_TAB (widget);
-  const MsAlternatives *alternatives =
-      &ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)))->alternatives;
+  const MsRun *run = ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)));
+  const MsAlternatives *alternatives = &run->alternatives;
+  g_autofree char *rank = ms_ranks_find_alone (run, alternatives->paths[g_variant_get_int32 (index)]);
 
+  if (rank != NULL)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (rank);
+
+      ms_window_open (MS_WINDOW (gtk_widget_get_root (widget)), file, NULL);
+      return;
+    }
   ms_options_set (self->options, alternatives->option, alternatives->paths[g_variant_get_int32 (index)],
                   NULL);
   self->chosen = alternatives->option;

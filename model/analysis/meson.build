@@ -16,6 +16,7 @@ model_sources += files(
   'ms-overhead.c',
   'ms-path-lane.c',
   'ms-producers.c',
+  'ms-ranks-report.c',
   'ms-reachability.c',
   'ms-reduction.c',
   'ms-regions.c',

@@ -3,6 +3,7 @@
 #include "model/export/ms-chrome.h"
 
 #include "model/export/ms-tracks.h"
+#include "model/export/simpler/ms-host-write.h"
 #include "model/formats/trace-event/ms-trace.h"
 
 #include <math.h>
@@ -104,12 +105,14 @@ write_track (const MsTracks *self, guint index, MsOutput *out)
         ms_put_json (out->text, ",\"cat\":", ms_trace_get_category (trace, slice->item));
       if (trace != NULL && ms_trace_append_args (trace, slice->item, g_string_truncate (scratch, 0)))
         put_args (out->text, scratch->str);
+      if (ms_ranks_get (self->run) != NULL)
+        ms_ranks_put_args (out->text, ms_ranks_get (self->run), slice->item);
       ms_put (out->text, "}");
     }
 }
 
 void
-ms_tracks_write_chrome (const MsTracks *self, MsOutput *out)
+ms_tracks_begin_chrome (const MsTracks *self, MsOutput *out)
 {
   g_autoptr (GArray) arrows = ms_tracks_list_arrows (self);
 
@@ -138,5 +141,12 @@ ms_tracks_write_chrome (const MsTracks *self, MsOutput *out)
                             ms_timeline_to_ns (self->timeline, arrow->to_tick));
       ms_put (out->text, "}");
     }
-  ms_put (out->text, "\n],\"displayTimeUnit\":\"ns\"}\n");
+  ms_put (out->text, "\n],\"displayTimeUnit\":\"ns\"");
+}
+
+void
+ms_tracks_write_chrome (const MsTracks *self, MsOutput *out)
+{
+  ms_tracks_begin_chrome (self, out);
+  ms_put (out->text, "}\n");
 }

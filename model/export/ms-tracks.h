@@ -60,6 +60,9 @@ const char *ms_tracks_get_name (const MsTracks *self, const MsSlice *slice, GStr
 typedef gboolean (*MsEdgeVisitor) (const MsSlice *slice, gboolean is_end, gpointer data);
 void ms_track_walk (const MsExportTrack *track, MsEdgeVisitor visit, gpointer data);
 
+/* Trace Event JSON with its top-level object left open. */
+void ms_tracks_begin_chrome (const MsTracks *self, MsOutput *out);
+
 /* The three formats. They stop early if @out fails. */
 void ms_tracks_write_chrome (const MsTracks *self, MsOutput *out);
 void ms_tracks_write_perfetto (const MsTracks *self, MsOutput *out);

@@ -5,6 +5,7 @@ model_sources += files(
 
 subdir('simpler')
 subdir('simpler-host')
+subdir('simpler-ranks')
 subdir('stacks')
 subdir('trace-event')
 subdir('perfetto')

@@ -3,6 +3,7 @@
 #include "model/formats/ms-probe.h"
 #include "model/formats/perfetto/ms-perfetto.h"
 #include "model/formats/simpler-host/ms-host.h"
+#include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/stacks/ms-folded.h"
 #include "model/formats/stacks/ms-speedscope.h"
@@ -98,6 +99,7 @@ static const Entry formats[] = {
   { &ms_format_chrome_json, N_ ("Trace Event JSON"), is_chrome_json, NULL, FALSE },
   { &ms_format_perfetto, N_ ("a Perfetto trace"), is_perfetto, NULL, FALSE },
   { &ms_format_simpler_host, N_ ("a simpler host log (host.*.log)"), is_host_log, ms_host_find, TRUE },
+  { &ms_format_simpler_ranks, N_ ("simpler’s rank folders"), NULL, NULL, FALSE },
   { &ms_format_folded, N_ ("folded stacks (*.folded, *.collapsed)"), is_folded, ms_folded_find, TRUE },
 };
 
@@ -223,7 +225,7 @@ probe_file (GPtrArray *sources, const char *path, MsJob *job, GError **error)
   if (probe == NULL)
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (formats) && sources->len == 0; i++)
-    if (formats[i].claims (probe))
+    if (formats[i].claims != NULL && formats[i].claims (probe))
       add_source (sources, formats[i].format, path, path);
   if (sources->len > 0 || probe->json_error == NULL)
     return TRUE;
@@ -263,7 +265,15 @@ discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
       g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", path, g_strerror (code));
       return NULL;
     }
-  if (S_ISDIR (status.st_mode))
+  if (S_ISDIR (status.st_mode) && search.format == &ms_format_simpler_ranks)
+    {
+      g_autoptr (MsRankTree) tree = ms_rank_tree_scan (path, error);
+
+      if (tree == NULL)
+        return NULL;
+      add_source (sources, search.format, path, path);
+    }
+  else if (S_ISDIR (status.st_mode))
     search_directory (sources, path, search, job);
   else if (search.format != NULL)
     add_source (sources, search.format, path, path);

@@ -49,8 +49,8 @@ put_identity (GString *out, const MsHostLog *log, const MsHostSpan *span)
   ms_put_int (out, ",\"depth\":", span->depth);
 }
 
-void
-ms_host_put_args (GString *out, const MsHostLog *log, const MsHostSpan *span)
+static void
+put_args (GString *out, const MsHostLog *log, const MsHostSpan *span)
 {
   put_identity (out, log, span);
   ms_put_int (out, ",\"os_tid\":", span->tid);
@@ -64,8 +64,24 @@ put_span (GString *out, const MsHostLog *log, const MsHostSpan *span, MsThreadId
   ms_put_json (out, ",\"name\":", ms_host_get_name (log, span));
   ms_put_us (out, ",\"ts\":", span->ts);
   ms_put_us (out, ",\"dur\":", span->dur);
-  ms_host_put_args (ms_put (out, ",\"args\":{"), log, span);
+  put_args (ms_put (out, ",\"args\":{"), log, span);
   ms_put (out, "}}");
+}
+
+void
+ms_ranks_put_args (GString *out, const MsRanks *ranks, guint32 item)
+{
+  const MsRank *rank = ms_ranks_find_rank (ranks, item);
+
+  ms_put (out, ",\"args\":{");
+  if (rank == NULL)
+    put_args (out, ranks->log, &ranks->log->spans[item]);
+  else
+    {
+      ms_put_int (out, "\"rank\":", rank->folder->rank);
+      ms_put_int (out, ",\"slack_ns\":", rank->placement.high - rank->placement.low);
+    }
+  ms_put (out, "}");
 }
 
 static void

@@ -344,6 +344,7 @@ read_host_capture (MsCaptureDraft *self)
 
   if (!ms_json_enter_object (self->json))
     return;
+  self->capture->has_host_metadata = TRUE;
   while (ms_json_next_member (self->json, &key))
     {
       if (!ms_text_is (key, "status"))
@@ -351,6 +352,18 @@ read_host_capture (MsCaptureDraft *self)
       else if (ms_json_read_string (self->json, &status) && self->host_status == NULL)
         self->host_status = g_strndup (status.text, status.length);
     }
+}
+
+/* Replaces @kept with the next value's JSON text, or with its content if @as_string. */
+static void
+keep_value (MsJson *json, gboolean as_string, char **kept)
+{
+  MsText text;
+
+  g_clear_pointer (kept, g_free);
+  if ((as_string ? ms_json_read_string : ms_json_read_raw) (json, &text) && text.length > 0
+      && !ms_text_is (text, "null"))
+    *kept = g_utf8_make_valid (text.text, (gssize) text.length);
 }
 
 static void
@@ -372,6 +385,15 @@ read_metadata (MsCaptureDraft *self)
         read_core_to_thread (self);
       else if (ms_text_is (key, "host_capture"))
         read_host_capture (self);
+      else if (ms_text_is (key, "orchestrator_source"))
+        self->capture->has_host_metadata |=
+            ms_json_read_word (self->json, (const char *const[]){ "host" }, 1) == 0;
+      else if (ms_text_is (key, "host_clock_domain_id"))
+        keep_value (self->json, TRUE, &self->capture->clock_domain);
+      else if (ms_text_is (key, "collection"))
+        keep_value (self->json, FALSE, &self->capture->collection);
+      else if (ms_text_is (key, "clock_alignment"))
+        keep_value (self->json, FALSE, &self->capture->saved_alignment);
       else if (ms_text_is (key, "host_orchestration_origin_ns"))
         self->has_host_origin = ms_json_read_id (self->json, (guint64 *) &self->host_origin);
       else

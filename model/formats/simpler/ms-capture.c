@@ -22,6 +22,9 @@ ms_scheduler_get_name (MsSchedulerKind kind)
 void
 ms_capture_free (MsCapture *self)
 {
+  g_free (self->clock_domain);
+  g_free (self->collection);
+  g_free (self->saved_alignment);
   g_free (self->rows);
   g_free (self->cores);
   g_free (self->epochs);
@@ -333,6 +336,8 @@ rebase (MsCaptureDraft *self)
     origins[0] = 0;
   if (origins[1] == MS_MAX_TICK)
     origins[1] = 0;
+  capture->origin = origins[0];
+  capture->host_origin = origins[1];
 
   for (guint32 i = 0; i < capture->n_rows; i++)
     {
@@ -394,6 +399,7 @@ ms_capture_draft_finish (MsCaptureDraft *self, GError **error)
     if (capture->tracks[i].scheduler == MS_SCHEDULER_AICPU && capture->tracks[i].count > 0)
       mark_nested_resolves (capture, &capture->tracks[i]);
   rebase (self);
+  capture->host_zero = capture->host_end;
   capture->clock.rate = capture->has_objects ? 1e9 : (double) capture->clock_hz;
   capture->level = self->has_level ? (int) self->level : infer_level (capture);
   if (capture->untimed_rows == capture->n_rows)

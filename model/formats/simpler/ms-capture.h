@@ -136,7 +136,13 @@ typedef struct
   gint64 clock_hz; /* as stated, or 0 */
   MsClock clock;
   gint64 host_end; /* of the last host record, in nanoseconds from the host's origin; 0 without any */
-  MsSchedulerKind scheduler; /* of the rows' timing */
+  gint64 origin, host_origin; /* the raw stamps from which the device's and the host's times count */
+  gint64 host_zero;           /* the time, from the host's origin, that is drawn at the device's 0 */
+  gboolean is_aligned;        /* else @host_zero is @host_end, for want of better */
+  gboolean has_host_metadata;
+  char *clock_domain;                 /* names one boot of one machine; may be NULL */
+  char *collection, *saved_alignment; /* those members of the metadata as JSON; may be NULL */
+  MsSchedulerKind scheduler;          /* of the rows' timing */
 
   MsRow *rows;    /* in file order */
   MsCore *cores;  /* those with rows, as they first appear */

@@ -28,13 +28,13 @@ ms_simpler_get_bar (const MsSimpler *self, guint32 item)
   return (MsBar){ kind, item - ms_simpler_get_item (self, kind, 0) };
 }
 
-/* The host's clock is unrelated to the device's, so its records are laid to end where the device's begin. */
+/* Unless the clocks are aligned, the host's records are laid to end where the device's begin. */
 static gint64
 place_host_time (const MsCapture *capture, gint64 nanoseconds)
 {
-  double ticks = (double) (MAX (nanoseconds, 0) - capture->host_end) * capture->clock.rate / 1e9;
+  double ticks = (double) (MAX (nanoseconds, 0) - capture->host_zero) * capture->clock.rate / 1e9;
 
-  return (gint64) floor (MAX (ticks, -(double) MS_MAX_TICK / 2));
+  return (gint64) floor (CLAMP (ticks, -(double) MS_MAX_TICK / 2, (double) MS_MAX_TICK / 2));
 }
 
 static MsSlice

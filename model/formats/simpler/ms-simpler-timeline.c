@@ -362,7 +362,7 @@ ms_simpler_build_timeline (MsRun *run, MsJob *job, GError **error)
   if (!ms_job_check (job, error))
     return NULL;
 
-  timeline->has_seam = simpler->capture->host_end > 0;
+  timeline->has_seam = simpler->capture->host_end > 0 && !simpler->capture->is_aligned;
   timeline->overview_title = _ ("Cores busy");
   ms_timeline_finish (timeline);
   return g_steal_pointer (&timeline);

@@ -1,6 +1,7 @@
 /* Finds and loads the files of a simpler run. */
 
 #include "model/core/ms-parallel.h"
+#include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/simpler/ms-simpler-private.h"
 #include "model/io/ms-files.h"
 
@@ -16,6 +17,7 @@ const MsOption ms_option_kernel_config = { "kernel-config", 'k', MS_OPTION_FILE,
                                                "Take names from a kernel_config.py, which is never run") };
 const MsOption ms_option_without_tensors = { .name = "without-tensors" };
 const MsOption ms_option_without_capture = { .name = "without-capture" };
+const MsOption ms_option_without_alignment = { .name = "without-alignment" };
 
 char *
 ms_simpler_find_records (const char *directory)
@@ -42,9 +44,8 @@ ms_simpler_find_deps (const char *directory)
   return ms_files_find (directory, "deps.json");
 }
 
-/* The directory of the files that belong with @path. A retained run sits one level below them. */
-static char *
-get_companions_directory (const char *path)
+char *
+ms_simpler_get_companions_directory (const char *path)
 {
   g_autofree char *directory = g_path_get_dirname (path);
   g_autofree char *name = ms_files_get_name (directory);
@@ -223,12 +224,32 @@ summarise (const MsSimpler *self)
   return g_string_free (text, FALSE);
 }
 
+/* Puts the host's records where they belong against the device's, if a saved mapping or a log beside them
+ * says. */
+static void
+align_clocks (MsRun *run, MsCapture *capture, const char *directory, const MsOptions *options, MsJob *job)
+{
+  g_auto (GStrv) logs = ms_options_get_all (options, &ms_option_host_log);
+  g_autoptr (GString) doubt = g_string_new (NULL);
+  MsPlacement placement;
+  MsCaptureExtent extent;
+
+  if (capture->host_end == 0 || !ms_capture_extent_measure (&extent, capture, NULL) || !extent.is_mixed
+      || !ms_placement_align (&placement, capture, directory, (const char *const *) logs, run->inputs,
+                              run->notices, job, NULL))
+    return;
+  capture->is_aligned = TRUE;
+  capture->host_zero = ms_placement_to_host (&placement, capture, 0) - capture->host_origin;
+  ms_clock_append (&(MsClock){ 1e9 }, doubt, (double) (placement.anchor_max - placement.anchor_min));
+  ms_note (run->notices, _ ("The host’s records are aligned with the device’s to within %s."), doubt->str);
+}
+
 static gboolean
 load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job, GError **error)
 {
   gboolean is_capture = run->format == &ms_format_simpler_capture;
   const char *deps_path = is_capture ? ms_options_get (options, &ms_option_deps_json) : paths[0];
-  g_autofree char *directory = get_companions_directory (paths[0]);
+  g_autofree char *directory = ms_simpler_get_companions_directory (paths[0]);
   MsSimpler *self = run->records = g_new0 (MsSimpler, 1);
   Loading loading = { .simpler = self,
                       .with_tensors = ms_options_get (options, &ms_option_without_tensors) == NULL,
@@ -264,6 +285,8 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   if (self->capture == NULL && self->deps->runtime == MS_RUNTIME_UNSTATED)
     ms_note (run->notices, _ ("The graph does not name its runtime, so tasks are labelled by ring."));
 
+  if (self->capture != NULL && ms_options_get (options, &ms_option_without_alignment) == NULL)
+    align_clocks (run, self->capture, directory, options, job);
   self->runtime = self->capture != NULL ? self->capture->runtime : self->deps->runtime;
   ms_simpler_link (self, run->names, run->notices);
   if (self->deps != NULL)

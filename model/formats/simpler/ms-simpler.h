@@ -12,11 +12,14 @@ extern const MsFormat ms_format_simpler_capture, ms_format_simpler_deps;
 extern const MsOption ms_option_deps_json, ms_option_func_names, ms_option_kernel_config;
 
 /* Flags that a command sets for itself, so as not to read what it will not use. */
-extern const MsOption ms_option_without_tensors, ms_option_without_capture;
+extern const MsOption ms_option_without_tensors, ms_option_without_capture, ms_option_without_alignment;
 
 /* Each returns the path of its file in @directory, or NULL. */
 char *ms_simpler_find_records (const char *directory);
 char *ms_simpler_find_deps (const char *directory);
+
+/* The directory of the files that belong with @path. A retained run sits one level below them. */
+char *ms_simpler_get_companions_directory (const char *path);
 
 /* One execution of a task: it has rows, or else markers. */
 typedef struct
