@@ -126,6 +126,9 @@ choose_range_lanes (MsTimelineView *self, double y0, double y1)
       self->range_lanes[0] = MIN (self->range_lanes[0], band->lane);
       self->range_lanes[1] = band->lane;
     }
+  if (self->range_lanes[0] != MS_NONE)
+    self->marks.range.doubt =
+        (double) ms_timeline_get_doubt (scene->timeline, self->range_lanes[0], self->range_lanes[1]);
 }
 
 static gboolean

@@ -98,7 +98,8 @@ write_chrome (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJ
     return ms_capture_write_chrome (request->run, &options, out, request->notices, job, error);
   if (ms_ranks_get (request->run) != NULL && highlight < 0)
     return write_merged_chrome (request, out, job, error);
-  if (ms_host_get (request->run) != NULL && highlight < 0 && !request->range.has_range)
+  if (ms_host_get (request->run) != NULL && !ms_host_get (request->run)->is_drawn_by_run && highlight < 0
+      && !request->range.has_range)
     {
       ms_host_write_swimlane (request->run, out);
       return TRUE;

@@ -218,6 +218,8 @@ load (gpointer data, MsJob *job, GError **error)
       && (loading->sources = ms_discover (loading->path, (MsSearch){ 0 }, job, error)) == NULL)
     return NULL;
   g_ptr_array_sort (loading->sources, compare_ages);
+  if (ms_options_get (loading->options, &ms_option_host_view) == NULL)
+    ms_options_set_choice (loading->options, &ms_option_host_view, 0);
   if (ms_options_get (loading->options, &ms_option_rank_choice) == NULL)
     ms_options_set (loading->options, &ms_option_rank_choice, "", NULL);
   if (loading->sources->len > 1)

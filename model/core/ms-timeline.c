@@ -243,6 +243,15 @@ ms_timeline_finish (MsTimeline *self)
   ms_timeline_measure_occupancy (self);
 }
 
+gint64
+ms_timeline_get_doubt (const MsTimeline *self, guint32 lane, guint32 other_lane)
+{
+  const MsGroup *a = ms_timeline_get_group (self, ms_timeline_get_lane (self, lane)->group),
+                *b = ms_timeline_get_group (self, ms_timeline_get_lane (self, other_lane)->group);
+
+  return a->clock != b->clock ? a->slack + b->slack : 0;
+}
+
 gboolean
 ms_timeline_locate (const MsTimeline *self, guint32 item, MsPlace *place)
 {

@@ -60,6 +60,8 @@ typedef struct
   char *name;
   char *detail; /* shown after the name; may be NULL */
   MsGroupFlags flags;
+  guint32 clock; /* 0 for the axis's own; groups of another were placed on it together */
+  gint64 slack;  /* ticks by which they may truly lie later */
   guint32 first_lane, n_lanes;
   MsOccupancy occupancy;
 } MsGroup;
@@ -141,6 +143,9 @@ ms_timeline_get_row (const MsTimeline *self, MsPlace place)
 {
   return &ms_timeline_get_lane (self, place.lane)->rows[place.row];
 }
+
+/* Returns the ticks by which a distance between two lanes is uncertain. */
+gint64 ms_timeline_get_doubt (const MsTimeline *self, guint32 lane, guint32 other_lane);
 
 /* Returns FALSE if no slice has @item. */
 gboolean ms_timeline_locate (const MsTimeline *self, guint32 item, MsPlace *place);

@@ -116,6 +116,11 @@ paint_range (const MsTimelineScene *scene, const MsRangeMark *range, MsPen *pen)
   ms_pen_fill (pen, (MsRect){ left, scene->ruler.y, 1, pen->height }, pen->theme->accent);
   ms_pen_fill (pen, (MsRect){ right, scene->ruler.y, 1, pen->height }, pen->theme->accent);
   ms_clock_append (&scene->timeline->clock, text, range->until - range->from);
+  if (range->doubt > 0)
+    ms_clock_append (&scene->timeline->clock, g_string_append (text, " ± "), range->doubt);
+  if (range->doubt > range->until - range->from)
+    /* Translators: follows a gap that is smaller than its uncertainty, so either end may have come first. */
+    g_string_append (g_string_append (text, " · "), _ ("undecided"));
   paint_flag (scene, pen, (left + right) / 2, text->str, pen->theme->accent);
 }
 

@@ -11,6 +11,7 @@ typedef struct
   gboolean is_set;
   double from, until; /* ticks */
   double top, bottom; /* of the lanes that it covers, as MsBand.y */
+  double doubt;       /* ticks by which its length is uncertain, between the first and the last of those */
 } MsRangeMark;
 
 /* What the user has marked. It lies over the picture and changes without repainting it. */

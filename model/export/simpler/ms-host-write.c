@@ -158,8 +158,7 @@ ms_host_write_runs (const MsHostLog *log, MsOutput *out)
       if (call->callable == MS_NONE)
         continue;
 
-      g_autofree char *name = g_strdup_printf ("%s inv=%" G_GUINT64_FORMAT " (pid=%u)",
-                                               log->callables[call->callable].label, call->inv, call->pid);
+      g_autofree char *name = ms_host_name_run (log, log->call_order[i]);
 
       number++;
       ms_chrome_name_process (out->text, number, name, number);
@@ -169,7 +168,7 @@ ms_host_write_runs (const MsHostLog *log, MsOutput *out)
         {
           const MsHostSpan *span = &log->spans[index];
 
-          if (span->family == MS_FAMILY_CHIP && (!span->on_device || span->dur > 0) && ms_output_drain (out))
+          if (ms_host_is_drawn_in_run (span) && ms_output_drain (out))
             put_span (out->text, log, span, (MsThreadId){ number, span->on_device });
         }
     }

@@ -294,6 +294,24 @@ ms_host_lanes_new (const MsHostLog *log, const guint8 *chosen)
 }
 
 void
+ms_host_fill_lane (MsLane *lane, const MsHostLog *log, const guint32 *spans, guint32 count, gint64 origin)
+{
+  g_autofree MsSlice *slices = g_new (MsSlice, count + 1);
+
+  /* A parent is logged after its children, and must come first where their times are equal. */
+  for (guint32 i = 0; i < count; i++)
+    {
+      guint32 item = spans[count - 1 - i];
+      const MsHostSpan *span = &log->spans[item];
+
+      slices[i] = (MsSlice){ span->ts - origin, span->ts + span->dur - origin, span->name, item };
+    }
+  ms_slices_sort (slices, count);
+  ms_slices_pack (slices, count);
+  ms_lane_set_slices (lane, slices, count);
+}
+
+void
 ms_host_lanes_draw (const MsHostLanes *self,
                     const MsHostLog *log,
                     guint32 index,
@@ -301,18 +319,7 @@ ms_host_lanes_draw (const MsHostLanes *self,
                     MsTimeline *timeline)
 {
   const MsHostLane *lane = ms_host_lanes_get (self, index);
-  guint32 count = ms_buckets_size (&self->spans, index);
-  g_autofree MsSlice *slices = g_new (MsSlice, count);
 
-  /* A parent is logged after its children, and must come first where their times are equal. */
-  for (guint32 i = 0; i < count; i++)
-    {
-      guint32 item = ms_buckets_get (&self->spans, index)[count - 1 - i];
-      const MsHostSpan *span = &log->spans[item];
-
-      slices[i] = (MsSlice){ span->ts - origin, span->ts + span->dur - origin, span->name, item };
-    }
-  ms_slices_sort (slices, count);
-  ms_slices_pack (slices, count);
-  ms_lane_set_slices (ms_timeline_add_lane (timeline, lane->tid, "%s", lane->name), slices, count);
+  ms_host_fill_lane (ms_timeline_add_lane (timeline, lane->tid, "%s", lane->name), log,
+                     ms_buckets_get (&self->spans, index), ms_buckets_size (&self->spans, index), origin);
 }

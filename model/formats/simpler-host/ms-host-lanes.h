@@ -32,6 +32,10 @@ ms_host_lanes_get (const MsHostLanes *self, guint32 index)
   return &g_array_index (self->lanes, MsHostLane, index);
 }
 
+/* Nests @count @spans, which are in log order, by time. */
+void
+ms_host_fill_lane (MsLane *lane, const MsHostLog *log, const guint32 *spans, guint32 count, gint64 origin);
+
 /* Adds lane @index to the last group of @timeline, which has the log's names. Items are spans. */
 void ms_host_lanes_draw (const MsHostLanes *self,
                          const MsHostLog *log,

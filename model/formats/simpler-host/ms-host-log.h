@@ -65,6 +65,7 @@ typedef struct
   MsBuckets runs_by_callable; /* calls, by inv and pid */
   gint64 origin;              /* the earliest start of a host span */
 
+  gboolean is_drawn_by_run;
   guint64 n_torn, n_dropped;
   char *stamp;            /* may be NULL */
   MsStringPool *autoload; /* the distinct records of torch's autoload setting */
@@ -93,6 +94,13 @@ static inline guint32
 ms_host_get_pid (const MsHostLog *self, const MsHostSpan *span)
 {
   return self->calls[span->call].pid;
+}
+
+/* A device span of no length has a host time, and belongs on neither lane. */
+static inline gboolean
+ms_host_is_drawn_in_run (const MsHostSpan *span)
+{
+  return span->family == MS_FAMILY_CHIP && (!span->on_device || span->dur > 0);
 }
 
 /* These return NULL if the call has none. */

@@ -8,6 +8,8 @@ const MsOption ms_option_phase_records = {
   .help = N_ ("Draw the records of a host_phase_records.jsonl under their binds; may be repeated")
 };
 
+const MsOption ms_option_host_view = { "host-view", 0, MS_OPTION_CHOICE, "threads|runs" };
+
 gboolean
 ms_host_recognise (const char *path)
 {
@@ -72,6 +74,20 @@ ms_host_find (const char *directory)
   return add_directory (directory, paths) ? g_strdup (directory) : NULL;
 }
 
+static void
+offer_views (MsRun *run, const MsHostLog *log)
+{
+  char *views[] = { (char *) "threads", (char *) "runs", (char *) "threads", NULL };
+
+  views[2 + log->is_drawn_by_run] = NULL;
+  run->alternatives = (MsAlternatives){ &ms_option_host_view, g_strdupv (views + log->is_drawn_by_run) };
+  ms_note (run->notices, "%s",
+           log->is_drawn_by_run ? _ ("The timeline shows runs. Each lane starts at its own first span: the "
+                                     "host’s and the device’s zeros differ.")
+                                : _ ("The timeline shows threads. Device spans are on another clock, and are "
+                                     "drawn when it shows runs."));
+}
+
 static gboolean
 load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job, GError **error)
 {
@@ -89,7 +105,7 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
     g_ptr_array_add (run->inputs, g_strdup (*path));
   g_ptr_array_add (files, NULL);
 
-  const MsHostLog *log = run->records =
+  MsHostLog *log = run->records =
       ms_host_log_read ((const char *const *) files->pdata, (const char *const *) details, run->names,
                         run->notices, job, error);
 
@@ -102,6 +118,9 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   g_string_append_printf (g_string_append (summary, " · "), ngettext ("%u run", "%u runs", log->n_runs),
                           log->n_runs);
   run->summary = g_string_free (summary, FALSE);
+  log->is_drawn_by_run = log->n_runs > 0 && ms_options_get_choice (options, &ms_option_host_view) == 1;
+  if (log->n_runs > 0 && ms_options_get (options, &ms_option_host_view) != NULL)
+    offer_views (run, log);
   run->shapes = MS_SHAPE_TIMELINE | MS_SHAPE_CALL_TREE;
   return TRUE;
 }
@@ -171,6 +190,37 @@ add_info (MsRun *run, MsReport *report, MsJob *job, GError **error)
   return TRUE;
 }
 
+char *
+ms_host_name_run (const MsHostLog *log, guint32 call)
+{
+  return g_strdup_printf ("%s inv=%" G_GUINT64_FORMAT " (pid=%u)",
+                          log->callables[log->calls[call].callable].label, log->calls[call].inv,
+                          log->calls[call].pid);
+}
+
+static void
+draw_run (const MsHostLog *log, guint32 call, MsTimeline *timeline)
+{
+  g_autofree char *name = ms_host_name_run (log, call);
+  g_autofree guint32 *spans = g_new (guint32, ms_buckets_size (&log->spans_by_call, call));
+
+  ms_timeline_add_group (timeline, timeline->groups->len + 1, name, 0);
+  for (int on_device = 0; on_device < 2; on_device++)
+    {
+      gint64 origin = G_MAXINT64;
+      guint32 count = 0;
+
+      MS_BUCKET_FOREACH (i, &log->spans_by_call, call)
+        if (log->spans[i].on_device == on_device && ms_host_is_drawn_in_run (&log->spans[i]))
+          {
+            origin = MIN (origin, log->spans[i].ts);
+            spans[count++] = i;
+          }
+      ms_host_fill_lane (ms_timeline_add_lane (timeline, on_device, on_device ? "device (clk=dev)" : "host"),
+                         log, spans, count, origin);
+    }
+}
+
 static MsTimeline *
 build_timeline (MsRun *run, MsJob *job, GError **error)
 {
@@ -178,7 +228,10 @@ build_timeline (MsRun *run, MsJob *job, GError **error)
   const MsHostLanes *lanes = ms_host_get_lanes (run);
   g_autoptr (MsTimeline) timeline = ms_timeline_new (run->names, (MsClock){ 1e9 });
 
-  for (guint32 i = 0; i < lanes->lanes->len; i++)
+  for (guint32 i = 0; log->is_drawn_by_run && i < log->n_calls; i++)
+    if (log->calls[log->call_order[i]].callable != MS_NONE)
+      draw_run (log, log->call_order[i], timeline);
+  for (guint32 i = 0; !log->is_drawn_by_run && i < lanes->lanes->len; i++)
     {
       const MsHostLane *lane = ms_host_lanes_get (lanes, i);
 

@@ -8,6 +8,10 @@
 extern const MsFormat ms_format_simpler_host;
 extern const MsOption ms_option_phase_records;
 
+/* Set by the window, which is then offered both timelines: “threads”, the swimlane, or “runs”, a group for
+ * each. */
+extern const MsOption ms_option_host_view;
+
 /* Whether a file has the start of a record anywhere. */
 gboolean ms_host_recognise (const char *path);
 
@@ -20,6 +24,9 @@ char *ms_host_find (const char *directory);
 /* Returns NULL if @run is of another format. */
 const MsHostLog *ms_host_get (const MsRun *run);
 const MsHostLanes *ms_host_get_lanes (MsRun *run);
+
+/* Returns the name of a run in the per-run view. */
+char *ms_host_name_run (const MsHostLog *log, guint32 call);
 
 /* What the inspector says of a span. */
 MsReport *ms_host_describe_span (const MsHostLog *log, guint32 index);

@@ -94,6 +94,16 @@ add_group (MsTimeline *timeline, const MsRank *rank, const char *view, MsGroupFl
   return ms_timeline_add_group (timeline, timeline->groups->len + 1, name, flags);
 }
 
+static MsGroup *
+add_device_group (MsTimeline *timeline, const MsRank *rank, const char *view, MsGroupFlags flags)
+{
+  MsGroup *group = add_group (timeline, rank, view, flags);
+
+  group->clock = rank->first_item;
+  group->slack = ms_placement_get_slack (&rank->placement);
+  return group;
+}
+
 static gboolean
 add_capture (MsTimeline *timeline, const MsRanks *self, const MsRank *rank, MsJob *job, GError **error)
 {
@@ -109,7 +119,11 @@ add_capture (MsTimeline *timeline, const MsRanks *self, const MsRank *rank, MsJo
       const MsGroup *group = ms_timeline_get_group (own, lane->group);
 
       if (i == group->first_lane)
-        add_group (timeline, rank, group->name, group->flags)->detail = g_strdup (group->detail);
+        (group->id == MS_PID_ORCHESTRATOR
+                 && ms_capture_count_phases (get_capture (rank), MS_TRACK_ORCHESTRATOR) == 0
+             ? add_group
+             : add_device_group) (timeline, rank, group->name, group->flags)
+            ->detail = g_strdup (group->detail);
       copy_lane (self, rank, lane, ms_timeline_add_lane (timeline, lane->id, "%s", lane->name));
     }
   return TRUE;
@@ -134,7 +148,7 @@ add_placement (MsTimeline *timeline, const MsRanks *self, const MsRank *rank)
     if (ms_host_lanes_get (self->lanes, i)->pid == placement->pid
         && ms_ranks_find_pid (self, placement->pid) == rank)
       ms_host_lanes_draw (self->lanes, log, i, self->origin, timeline);
-  add_group (timeline, rank, "Device phases (placed)", 0);
+  add_device_group (timeline, rank, "Device phases (placed)", 0);
   MS_BUCKET_FOREACH (i, &log->spans_by_call, rank->window->call)
     {
       const MsHostSpan *span = &log->spans[i];
