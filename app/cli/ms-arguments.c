@@ -143,6 +143,13 @@ ms_arguments_parse (MsArguments *self, char **argv, GError **error)
   for (const MsOption *const *flag = command != NULL ? command->implied : NULL; flag != NULL && *flag != NULL;
        flag++)
     ms_options_set (self->options, *flag, "", NULL);
+  if (command != NULL && command->folder != NULL
+      && ms_options_get (self->options, command->fills_folder) != NULL)
+    {
+      ms_options_set (self->options, command->folder, ms_options_get (self->options, &ms_option_output),
+                      NULL);
+      ms_options_set (self->options, &ms_option_output, NULL, NULL);
+    }
   if (ms_options_get (self->options, &ms_option_table) != NULL
       && ms_options_get_choice (self->options, &ms_option_format) != MS_REPORT_CSV)
     return ms_fail (error, MS_ERROR_USAGE, _ ("--table goes with --format csv"));

@@ -1,4 +1,5 @@
 commands_sources = files(
+  'ms-args-command.c',
   'ms-command.c',
   'ms-export-command.c',
   'ms-export.c',

@@ -1,5 +1,6 @@
 #include "app/commands/ms-command.h"
 
+#include "app/commands/ms-args-command.h"
 #include "app/commands/ms-export-command.h"
 #include "app/commands/ms-general-commands.h"
 #include "app/commands/ms-host-commands.h"
@@ -9,7 +10,7 @@
 const MsCommand *const *
 ms_commands_list (void)
 {
-  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_host_commands,
+  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_host_commands, ms_args_commands,
                                                       ms_general_commands, ms_export_commands };
   static const MsCommand **commands;
 

@@ -51,6 +51,10 @@ typedef struct
   /* One of its options, which names a file for a copy of the report as JSON; may be NULL. */
   const MsOption *json_copy;
 
+  /* With the first of these, a flag, -o gives the second and the report goes to standard output; may be NULL.
+   */
+  const MsOption *fills_folder, *folder;
+
   const MsOption *path;    /* one that stands for PATH; may be NULL */
   const MsOption *subject; /* one that the window sets to the label of the selection; may be NULL */
 } MsCommand;

@@ -1,5 +1,6 @@
 #include "app/commands/ms-inspection.h"
 
+#include "model/analysis/ms-args-report.h"
 #include "model/analysis/ms-explain.h"
 #include "model/analysis/ms-reduction.h"
 #include "model/analysis/ms-slice-totals.h"
@@ -91,6 +92,8 @@ ms_inspect (MsRun *run, MsRef ref, MsJob *job, GError **error)
 {
   if (ms_ref_is_name (ref))
     return describe_name (run, ref, job, error);
+  if (ref.kind == MS_REF_ARG)
+    return ms_args_describe (run, ref.index, job, error);
 
   MsReport *report =
       ref.kind != MS_REF_NONE && run->format->describe != NULL ? run->format->describe (run, ref) : NULL;
@@ -101,6 +104,8 @@ ms_inspect (MsRun *run, MsRef ref, MsJob *job, GError **error)
     return describe_run (run, job);
   if (ref.kind == MS_REF_EDGE && ms_simpler_get (run) != NULL)
     ms_explain_edge (run, ref.index, answer);
+  if ((run->shapes & MS_SHAPE_TENSORS) && ms_args_get (run, job, NULL) != NULL)
+    ms_args_add_task_records (run, ref, report);
   if (answer != NULL)
     ms_report_move_items (report, 0, answer);
   return report;

@@ -1,4 +1,7 @@
 model_sources += files(
+  'ms-args-describe.c',
+  'ms-args-scan.c',
+  'ms-args-table.c',
   'ms-bind-phases.c',
   'ms-causes-words.c',
   'ms-causes.c',

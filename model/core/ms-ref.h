@@ -11,6 +11,7 @@ typedef enum
   MS_REF_EDGE,   /* an edge of the run's graph */
   MS_REF_NAME,   /* everything of one name; the index is in the run's names */
   MS_REF_FAMILY, /* everything whose name is of the same family as that name */
+  MS_REF_ARG,    /* a record of the run's args dump */
 } MsRefKind;
 
 /* Names one thing in a run: what a selection holds and a table row links to. A zeroed MsRef names nothing. */

@@ -80,6 +80,7 @@ clear_run (gpointer run)
   ms_string_pool_free (self->names);
   g_ptr_array_unref (self->inputs);
   g_free (self->why_no_dependencies);
+  g_free (self->tensors_path);
   g_strfreev (self->parts);
   g_free (self->summary);
   g_free (self->place);

@@ -18,6 +18,7 @@ typedef enum
   MS_SHAPE_TIMELINE = 1 << 0,
   MS_SHAPE_GRAPH = 1 << 1,
   MS_SHAPE_CALL_TREE = 1 << 2,
+  MS_SHAPE_TENSORS = 1 << 3,
 } MsShapes;
 
 /* What a format does for the views and analyses, which know no format. All of it must be thread-safe.
@@ -92,6 +93,7 @@ struct MsRun
   GStrv parts;          /* the names of the files or profiles whose stacks can be told apart; may be NULL */
   guint n_schedules;
   char *why_no_dependencies; /* NULL if its schedules have them */
+  char *tensors_path;        /* the manifest of its args dump; NULL if it has none */
   gpointer records;
   gpointer archive; /* keeps its files, if they were unpacked; @path is then for people only */
   GDestroyNotify release_archive;

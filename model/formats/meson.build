@@ -6,6 +6,7 @@ model_sources += files(
 subdir('simpler')
 subdir('simpler-host')
 subdir('simpler-ranks')
+subdir('args-dump')
 subdir('stacks')
 subdir('trace-event')
 subdir('perfetto')

@@ -1,5 +1,6 @@
 #include "model/formats/ms-formats.h"
 
+#include "model/formats/args-dump/ms-args-run.h"
 #include "model/formats/ms-probe.h"
 #include "model/formats/perfetto/ms-perfetto.h"
 #include "model/formats/simpler-host/ms-host.h"
@@ -25,6 +26,14 @@ is_capture (const MsProbe *probe)
   return ms_probe_has (probe, "aicore_tasks") || ms_probe_has (probe, "chip_swimlane_level")
          || ms_probe_has (probe, "l2_swimlane_level") || ms_probe_has (probe, "l2_perf_level")
          || (ms_probe_has (probe, "version") && ms_probe_has (probe, "tasks"));
+}
+
+static gboolean
+is_args_dump (const MsProbe *probe)
+{
+  return ms_probe_has (probe, "bin_format")
+         || (ms_probe_has (probe, "bin_file")
+             && (ms_probe_has (probe, "args") || ms_probe_has (probe, "tensors")));
 }
 
 static gboolean
@@ -77,7 +86,7 @@ is_settled (const MsProbe *probe)
   for (gsize i = 0; i < G_N_ELEMENTS (decisive_keys); i++)
     if (ms_probe_has (probe, decisive_keys[i]))
       return TRUE;
-  return is_speedscope (probe);
+  return is_args_dump (probe) || is_speedscope (probe);
 }
 
 typedef struct
@@ -95,6 +104,8 @@ static const Entry formats[] = {
     FALSE },
   { &ms_format_simpler_capture, N_ ("a simpler capture (chip_swimlane_records.json)"), is_capture,
     ms_simpler_find_records, FALSE },
+  { &ms_format_simpler_args, N_ ("a simpler args dump (args_dump.json)"), is_args_dump, ms_args_dump_find,
+    FALSE },
   { &ms_format_speedscope, N_ ("a speedscope profile"), is_speedscope, NULL, FALSE },
   { &ms_format_chrome_json, N_ ("Trace Event JSON"), is_chrome_json, NULL, FALSE },
   { &ms_format_perfetto, N_ ("a Perfetto trace"), is_perfetto, NULL, FALSE },
@@ -117,8 +128,9 @@ static const struct
   Look look;
 } directory_rules[] = {
   { &ms_format_simpler_capture, LOOK_INSIDE }, { &ms_format_simpler_capture, LOOK_IN_PARTS },
-  { &ms_format_simpler_deps, LOOK_INSIDE },    { &ms_format_simpler_host, LOOK_INSIDE },
-  { &ms_format_folded, LOOK_INSIDE },          { &ms_format_simpler_capture, LOOK_BELOW },
+  { &ms_format_simpler_deps, LOOK_INSIDE },    { &ms_format_simpler_args, LOOK_INSIDE },
+  { &ms_format_simpler_host, LOOK_INSIDE },    { &ms_format_folded, LOOK_INSIDE },
+  { &ms_format_simpler_capture, LOOK_BELOW },
 };
 
 static const Entry *

@@ -137,6 +137,12 @@ ms_output_drain (MsOutput *self)
   return self->error == NULL;
 }
 
+void
+ms_output_fail (MsOutput *self, GError *error)
+{
+  g_propagate_error (self->error == NULL ? &self->error : NULL, error);
+}
+
 gboolean
 ms_output_commit (MsOutput *self, GError **error)
 {

@@ -33,6 +33,9 @@ void ms_output_free (MsOutput *self);
 /* Writes the text out if there is enough. Returns FALSE once the output has failed. */
 gboolean ms_output_drain (MsOutput *self);
 
+/* Fails the output with @error, which it takes, unless it has failed already. */
+void ms_output_fail (MsOutput *self, GError *error);
+
 /* Writes the rest and reports the first failure. */
 gboolean ms_output_commit (MsOutput *self, GError **error);
 

@@ -1,6 +1,7 @@
 /* Finds and loads the files of a simpler run. */
 
 #include "model/core/ms-parallel.h"
+#include "model/formats/args-dump/ms-args-run.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/simpler/ms-simpler-private.h"
 #include "model/io/ms-files.h"
@@ -296,6 +297,7 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
     ms_simpler_name_groups (self, run->names);
   run->shapes = (self->capture != NULL ? MS_SHAPE_TIMELINE | MS_SHAPE_CALL_TREE : 0)
                 | (self->deps != NULL ? MS_SHAPE_GRAPH : 0);
+  ms_args_attach (run, directory);
   run->first_shape = is_capture ? 0 : MS_SHAPE_GRAPH;
   run->n_schedules = self->capture != NULL ? self->capture->n_runs : 0;
   if (self->deps != NULL)
