@@ -17,6 +17,12 @@
     <sub-class-of type="application/json"/>
     <glob pattern="deps.json"/>
   </mime-type>
+  <mime-type type="application/x-simpler-args+json">
+    <comment>simpler args dump</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="args_dump.json"/>
+    <glob pattern="tensor_dump.json"/>
+  </mime-type>
   <mime-type type="application/x-simpler-trace+json">
     <comment>simpler merged swimlane</comment>
     <sub-class-of type="application/json"/>

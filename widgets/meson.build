@@ -7,6 +7,7 @@ widgets_sources = files(
   'ms-plot-view.c',
   'ms-report-cards.c',
   'ms-table-view.c',
+  'ms-tensor-view.c',
   'ms-timeline-view-input.c',
   'ms-timeline-view.c',
   'ms-work.c',

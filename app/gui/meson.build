@@ -1,6 +1,7 @@
 gui_sources = files(
   'main.c',
   'ms-application.c',
+  'ms-args-page.c',
   'ms-banner.c',
   'ms-export-menu.c',
   'ms-file-dialog.c',
@@ -22,6 +23,7 @@ gui_sources = files(
   'ms-shortcuts.c',
   'ms-tab.c',
   'ms-tables-pane.c',
+  'ms-tensor-pane.c',
   'ms-timeline-page.c',
   'ms-view-state.c',
   'ms-watch.c',

@@ -1,5 +1,6 @@
 #include "app/gui/ms-pages.h"
 
+#include "app/gui/ms-args-page.h"
 #include "app/gui/ms-flame-page.h"
 #include "app/gui/ms-graph-page.h"
 #include "app/gui/ms-overview-page.h"
@@ -26,12 +27,19 @@ is_in_stacks (MsRun *run, MsRef ref)
   return ms_ref_is_name (ref) || ms_run_convert (run, ref, MS_REF_NAME).kind != MS_REF_NONE;
 }
 
+static gboolean
+is_record (MsRun *run, MsRef ref)
+{
+  return ref.kind == MS_REF_ARG;
+}
+
 const MsPageKind ms_page_kinds[] = {
   { "overview", N_ ("Overview"), ms_overview_page_get_type, MS_SHAPE_TIMELINE, .needs_schedule = TRUE },
   { "timeline", N_ ("Timeline"), ms_timeline_page_get_type, MS_SHAPE_TIMELINE, is_on_timeline },
   { "graph", N_ ("Graph"), ms_graph_page_get_type, MS_SHAPE_GRAPH, is_in_graph },
   { "flame", N_ ("Flame"), ms_flame_page_get_type, MS_SHAPE_CALL_TREE, is_in_stacks },
   { "reports", N_ ("Reports"), ms_reports_page_get_type },
+  { "args", N_ ("Arguments"), ms_args_page_get_type, MS_SHAPE_TENSORS, is_record },
   { NULL },
 };
 

@@ -11,6 +11,7 @@ paint_sources = files(
   'ms-ruler.c',
   'ms-strip.c',
   'ms-table-painter.c',
+  'ms-tensor-painter.c',
   'ms-timeline-marks.c',
   'ms-timeline-painter.c',
   'ms-timeline-scene.c',

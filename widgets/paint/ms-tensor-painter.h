@@ -1,0 +1,43 @@
+/* One plane of a tensor, as a grid of numbers or as a heat map. */
+
+#pragma once
+
+#include "model/core/ms-tensor-survey.h"
+#include "widgets/paint/ms-pen.h"
+
+typedef struct
+{
+  guint64 row, column;
+} MsCell;
+
+typedef struct
+{
+  MsTensor tensor;
+  guint64 plane;
+  MsNotation notation;
+  MsViewport viewport;
+  MsCell anchor, cursor; /* opposite corners of the selection */
+
+  /* Set by ms_tensor_scene_arrange(). The titles of columns are as high as a cell. */
+  double cell_width, cell_height, gutter;
+} MsTensorScene;
+
+void ms_tensor_scene_arrange (MsTensorScene *self, MsFonts *fonts);
+
+/* Returns the cell nearest to a point. The plane must have one. */
+MsCell ms_tensor_scene_pick (const MsTensorScene *self, double x, double y);
+
+static inline guint64
+ms_tensor_scene_get_element (const MsTensorScene *self, MsCell cell)
+{
+  return (self->plane * ms_tensor_get_rows (&self->tensor) + cell.row) * ms_tensor_get_columns (&self->tensor)
+         + cell.column;
+}
+
+/* Reads only the cells in view. */
+void ms_tensor_paint (const MsTensorScene *self, MsPen *pen);
+
+void ms_heat_map_paint (const MsHeatMap *map, MsPen *pen);
+
+/* Returns NULL if nothing that was captured is at that point of a picture of that size. */
+const MsHeatCell *ms_heat_map_pick (const MsHeatMap *map, double x, double y, double width, double height);
