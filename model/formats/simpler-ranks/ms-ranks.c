@@ -271,6 +271,9 @@ offer_choices (MsRun *run, const MsRanks *self, const char *current, const GPtrA
              _ ("Dispatch %s is shown. Each device is drawn at its earliest, and may have run later by its "
                 "slack."),
              self->unit->selector);
+
+  /* The window shows the first notice beside the choices. */
+  g_ptr_array_insert (run->notices, 0, g_ptr_array_steal_index (run->notices, run->notices->len - 1));
 }
 
 /* @choice is NULL for the command line. */
