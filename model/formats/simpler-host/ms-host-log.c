@@ -178,7 +178,7 @@ void
 ms_host_log_index (MsHostLog *self)
 {
   g_autofree guint32 *stages = ms_indexes_new (ms_string_pool_get_count (self->names) + 1);
-  g_autofree MsKeyed *order = g_new (MsKeyed, self->n_calls + 1);
+  g_autofree MsKeyed *order = g_new0 (MsKeyed, self->n_calls + 1);
   g_auto (MsIdMap) numbers = { 0 };
   guint32 root_name = ms_string_pool_find (self->names, MS_SPAN_RUN);
 

@@ -292,6 +292,7 @@ load_merge (MsRun *run,
   self->unit = ms_rank_tree_select (self->tree, selector, error);
   if (self->unit == NULL || !load_captures (run, self, job, error) || !load_log (run, self, logs, job, error))
     return FALSE;
+  g_assert (self->log != NULL);
   if (place_ranks (self, pins, choices, error))
     {
       ms_ranks_choose_spans (self, run->notices);
