@@ -4,12 +4,12 @@
 packages_for() {
   case $1 in
     build) echo gcc libc6-dev meson ninja-build pkg-config gettext libgtk-4-dev libadwaita-1-dev libjson-glib-dev \
-      libprotobuf-c-dev protobuf-c-compiler libzstd-dev libarchive-dev \
+      libprotobuf-c-dev protobuf-c-compiler libzstd-dev libarchive-dev libelf-dev \
       libglib2.0-bin adwaita-icon-theme librsvg2-common fonts-cantarell \
       desktop-file-utils shared-mime-info gtk-update-icon-cache ;;
     package) echo dpkg-dev ;;
     test) echo python3 xvfb xauth xdotool xclip dbus-daemon fonts-dejavu-core locales graphviz zstd appstream dpkg-dev \
-      protobuf-compiler chromium chromium-driver ;;
+      protobuf-compiler chromium chromium-driver babeltrace2 ;;
     lint) echo git clang-format clang-tidy flake8 mypy shellcheck ;;
   esac
 }

@@ -20,7 +20,7 @@ foreach name : c_tests
   test(name, program, protocol: 'tap', suite: 'model', env: test_environment, timeout: 120)
 endforeach
 
-python_tests = {'cli': ['archives', 'args', 'cli', 'export', 'host', 'pages']}
+python_tests = {'cli': ['archives', 'cerebras', 'args', 'cli', 'export', 'host', 'pages']}
 if adwaita.found()
   executable('drag-source', 'support/drag-source.c', dependencies: adwaita)
   python_tests += {'gui': ['timeline', 'graph_and_flame', 'installing', 'opening', 'overview_and_export']}

@@ -3,6 +3,7 @@
 
 #include "app/cli/ms-arguments.h"
 #include "model/core/ms-text.h"
+#include "model/formats/cerebras/ms-cerebras.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 
 #include <signal.h>
@@ -62,7 +63,13 @@ find_sources (MsArguments *arguments, GError **error)
 {
   const MsCommand *command = arguments->command != NULL ? arguments->command : &(const MsCommand){ 0 };
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
+  MsSearch search = command->search;
 
+  ms_options_set_flag (arguments->options, &ms_option_command_line, TRUE);
+  if (ms_options_get (arguments->options, &ms_option_trace_dir) != NULL)
+    search = (MsSearch){ &ms_format_cerebras };
+  else if (ms_ranks_are_selected (arguments->options))
+    search = (MsSearch){ &ms_format_simpler_ranks };
   if (arguments->paths == NULL)
     {
       arguments->paths = g_new0 (char *, 2);
@@ -73,8 +80,6 @@ find_sources (MsArguments *arguments, GError **error)
     }
   for (char **path = arguments->paths; *path != NULL; path++)
     {
-      MsSearch search = ms_ranks_are_selected (arguments->options) ? (MsSearch){ &ms_format_simpler_ranks }
-                                                                   : command->search;
       g_autoptr (GPtrArray) found = ms_discover (*path, search, NULL, error);
 
       if (found == NULL

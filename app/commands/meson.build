@@ -1,5 +1,6 @@
 commands_sources = files(
   'ms-args-command.c',
+  'ms-cerebras-commands.c',
   'ms-command.c',
   'ms-export-command.c',
   'ms-export.c',

@@ -1,6 +1,7 @@
 #include "app/commands/ms-command.h"
 
 #include "app/commands/ms-args-command.h"
+#include "app/commands/ms-cerebras-commands.h"
 #include "app/commands/ms-export-command.h"
 #include "app/commands/ms-general-commands.h"
 #include "app/commands/ms-host-commands.h"
@@ -10,7 +11,8 @@
 const MsCommand *const *
 ms_commands_list (void)
 {
-  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_host_commands, ms_args_commands,
+  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_host_commands,
+                                                      ms_args_commands,    ms_cerebras_commands,
                                                       ms_general_commands, ms_export_commands };
   static const MsCommand **commands;
 

@@ -57,6 +57,9 @@ typedef struct
 
   const MsOption *path;    /* one that stands for PATH; may be NULL */
   const MsOption *subject; /* one that the window sets to the label of the selection; may be NULL */
+
+  /* In the window, fills in options from the selection and the range; may be NULL. */
+  void (*follow) (MsRun *run, MsRef selection, const MsCallScope *range, MsOptions *options);
 } MsCommand;
 
 /* NULL-terminated, in the order of menus and help. */

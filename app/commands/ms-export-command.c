@@ -2,6 +2,7 @@
 
 #include "app/commands/ms-export.h"
 #include "app/commands/ms-simpler-commands.h"
+#include "model/formats/cerebras/ms-channels.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/stacks/ms-folded.h"
@@ -111,7 +112,10 @@ static const MsCommand export = {
                                     &ms_option_dispatch_id,
                                     &ms_option_host_log,
                                     &ms_option_rank_pid,
-                                    &ms_option_no_diff),
+                                    &ms_option_no_diff,
+                                    MS_CEREBRAS_READER_OPTIONS,
+                                    MS_VIEW_OPTIONS,
+                                    MS_CHANNEL_FLAGS),
   .write = write_export,
 };
 

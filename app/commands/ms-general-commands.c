@@ -2,12 +2,13 @@
 
 #include "model/analysis/ms-top.h"
 #include "model/core/ms-call-scope.h"
+#include "model/formats/cerebras/ms-channels.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/stacks/ms-folded.h"
 
-static const MsOption *const reader_options[] = { &ms_option_deps_json,     &ms_option_func_names,
-                                                  &ms_option_kernel_config, &ms_option_host_log,
-                                                  &ms_option_no_diff,       NULL };
+#define READER_OPTIONS                                                                        \
+  &ms_option_deps_json, &ms_option_func_names, &ms_option_kernel_config, &ms_option_host_log, \
+      &ms_option_no_diff, MS_CEREBRAS_READER_OPTIONS
 
 /* The words are in the order of MsTopOrder. */
 static const MsOption option_by = {
@@ -73,8 +74,8 @@ static const MsCommand top = {
   .summary = N_ ("Which functions take the time, by themselves and with their callees"),
   .newest = &ms_format_simpler_capture,
   .options = MS_OPTION_LIST (&option_by, &option_top, &option_profile),
-  .reader_options = reader_options,
-  .implied = MS_OPTION_LIST (&ms_option_without_tensors),
+  .reader_options = MS_OPTION_LIST (READER_OPTIONS, &ms_option_tiles, &ms_option_cycles),
+  .implied = MS_OPTION_LIST (&ms_option_dispatches_only, &ms_option_without_tensors),
   .check = check_stacks,
   .report = report_top,
 };
@@ -93,7 +94,7 @@ static const MsCommand info = {
   .title = N_ ("Contents"),
   .summary = N_ ("Say what an input is and count what it holds"),
   .newest = &ms_format_simpler_capture,
-  .reader_options = reader_options,
+  .reader_options = MS_OPTION_LIST (READER_OPTIONS),
   .report = report_info,
 };
 

@@ -3,6 +3,7 @@ gui_sources = files(
   'ms-application.c',
   'ms-args-page.c',
   'ms-banner.c',
+  'ms-channel-menu.c',
   'ms-export-menu.c',
   'ms-file-dialog.c',
   'ms-flame-page.c',

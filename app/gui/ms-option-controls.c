@@ -57,7 +57,10 @@ new_control (const MsOption *option, const MsOptions *options, const char **sign
   int width = option->type == MS_OPTION_COUNT ? 4 : 10;
 
   *signal = "notify::text";
-  return g_object_new (GTK_TYPE_ENTRY, "placeholder-text",
+  return g_object_new (GTK_TYPE_ENTRY, "text",
+                       ms_options_get (options, option) != option->fallback ? ms_options_get (options, option)
+                                                                            : "",
+                       "placeholder-text",
                        option->fallback != NULL          ? option->fallback
                        : option->type == MS_OPTION_COUNT ? _ ("auto")
                                                          : option->placeholder,

@@ -102,13 +102,15 @@ start (gpointer owner)
     ms_options_set (self->options, self->command->subject, *selected != '\0' ? selected : NULL, NULL);
   request->subject = self->command;
   request->options = ms_options_copy (self->options);
+  if (self->command->follow != NULL)
+    self->command->follow (request->run, request->selection, &request->range, request->options);
   ms_work_start (&self->running, &work, self, request);
 }
 
 static void
 on_map (MsReportPane *self)
 {
-  if (!self->has_started || self->command->subject != NULL)
+  if (!self->has_started || self->command->subject != NULL || self->command->follow != NULL)
     start (self);
   self->has_started = TRUE;
 }

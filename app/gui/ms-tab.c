@@ -377,6 +377,14 @@ ms_tab_reload (MsTab *self)
   emit_changed (self);
 }
 
+void
+ms_tab_set_options (MsTab *self, const MsOptions *options)
+{
+  ms_options_free (self->options);
+  self->options = ms_options_copy (options);
+  ms_tab_reload (self);
+}
+
 static void
 on_choose_alternative (GtkWidget *widget, const char *action, GVariant *index)
 {

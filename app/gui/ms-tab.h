@@ -17,6 +17,9 @@ MsTab *ms_tab_new_for_source (const MsSource *source, const MsOptions *options);
 const char *ms_tab_get_title (MsTab *self);
 const MsOptions *ms_tab_get_options (MsTab *self);
 
+/* Copies @options, and reloads. */
+void ms_tab_set_options (MsTab *self, const MsOptions *options);
+
 /* Reads it again, or the new run that it offers in its place, and keeps the view. If that fails, the run that
  * it shows stays. */
 void ms_tab_reload (MsTab *self);

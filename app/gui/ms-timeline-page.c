@@ -2,6 +2,7 @@
 
 #include "app/commands/ms-command.h"
 #include "app/commands/ms-export-command.h"
+#include "app/gui/ms-channel-menu.h"
 #include "app/gui/ms-tables-pane.h"
 #include "model/analysis/ms-slice-totals.h"
 #include "widgets/ms-report-cards.h"
@@ -326,6 +327,10 @@ ms_timeline_page_start (MsPage *page)
         gtk_toggle_button_set_active (self->show_tables, TRUE);
       }
   ms_work_start (&self->reporting, &work, self, ms_session_new_request (get_session (self)));
+  if (ms_page_get_run (page)->format->timeline_options != NULL)
+    gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->path_controls)),
+                                ms_channel_menu_new (ms_page_get_run (page)->format->timeline_options),
+                                self->path_controls);
 }
 
 static void

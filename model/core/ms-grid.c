@@ -54,6 +54,8 @@ ms_grid_get_color (const MsGrid *self, guint32 row, guint32 column)
 {
   MsGridCell whole = { 0 };
 
+  if (self->scale > 0)
+    return ms_color_for_heat (ms_grid_cell_get_mean (ms_grid_get (self, row, column)) / self->scale);
   for (guint32 i = 0; i < self->n_columns; i++)
     {
       whole.sum += ms_grid_get (self, row, i)->sum;

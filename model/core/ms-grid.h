@@ -18,6 +18,7 @@ typedef struct
   MsUnit unit;
   GStrv row_titles, column_titles; /* the builder fills them */
   MsGridCell *cells;
+  double scale; /* the value of the darkest colour; 0 gives each row a scale of its own */
 } MsGrid;
 
 MsGrid *ms_grid_new (guint32 n_rows, guint32 n_columns, MsUnit unit);
@@ -36,7 +37,7 @@ ms_grid_cell_get_mean (const MsGridCell *cell)
   return cell->sum / MAX (cell->count, 1);
 }
 
-/* Each row has its own scale: palest at three quarters of the row's mean, and darkest at one and a half times
+/* A row's own scale is palest at three quarters of the row's mean, and darkest at one and a half times
  * it. */
 MsColor ms_grid_get_color (const MsGrid *self, guint32 row, guint32 column);
 

@@ -67,6 +67,9 @@ typedef struct
   /* For a graph with ports: these append the MsPort of a node, and at least one MsWire for an edge. */
   void (*list_ports) (MsRun *run, guint32 node, GArray *ports);
   void (*list_wires) (MsRun *run, guint32 edge, GArray *wires);
+
+  /* The reader's options that choose what the timeline holds, ending with NULL. */
+  const MsOption *const *timeline_options;
 } MsFormat;
 
 /* A file that was chosen for an option from among several that would do. */

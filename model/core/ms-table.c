@@ -19,7 +19,7 @@ static const struct
 } units[] = {
   [MS_UNIT_TEXT] = { "", 2 },     [MS_UNIT_NAME] = { "", 2 },   [MS_UNIT_NUMBER] = { "", 2 },
   [MS_UNIT_NS] = { "ns", 0 },     [MS_UNIT_US] = { "µs", 2 },   [MS_UNIT_MS] = { "ms", 3 },
-  [MS_UNIT_PERCENT] = { "%", 1 }, [MS_UNIT_SHARE] = { "%", 1 },
+  [MS_UNIT_PERCENT] = { "%", 1 }, [MS_UNIT_SHARE] = { "%", 1 }, [MS_UNIT_HEX] = { "", 0 },
 };
 
 const char *
@@ -40,7 +40,10 @@ ms_value_append (GString *out, MsValue value, MsUnit unit)
       g_string_append (out, value.integer ? _ ("yes") : _ ("no"));
       break;
     case MS_VALUE_INT:
-      ms_append_int (out, value.integer);
+      if (unit == MS_UNIT_HEX)
+        g_string_append_printf (out, "0x%04" G_GINT64_MODIFIER "x", value.id);
+      else
+        ms_append_int (out, value.integer);
       break;
     case MS_VALUE_REAL:
       g_string_append_printf (

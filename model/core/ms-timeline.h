@@ -34,6 +34,7 @@ typedef struct
   MsSliceRow *rows;
   guint32 n_rows, n_slices;
   MsCounter *counter; /* in place of rows */
+  const char *unit;   /* of the counter, static and for exports; may be NULL */
 
   /*< private >*/
   gpointer columns;

@@ -103,7 +103,7 @@ write_track (const MsTracks *self, guint index, MsOutput *out)
         ms_put_us (out->text, ",\"dur\":", ms_timeline_to_ns (self->timeline, slice->end) - start);
       if (trace != NULL && ms_trace_get_category (trace, slice->item) != NULL)
         ms_put_json (out->text, ",\"cat\":", ms_trace_get_category (trace, slice->item));
-      if (trace != NULL && ms_trace_append_args (trace, slice->item, g_string_truncate (scratch, 0)))
+      if (ms_tracks_append_args (self, slice->item, g_string_truncate (scratch, 0)))
         put_args (out->text, scratch->str);
       if (ms_ranks_get (self->run) != NULL)
         ms_ranks_put_args (out->text, ms_ranks_get (self->run), slice->item);

@@ -1,6 +1,7 @@
 /* Any timeline as Perfetto's protobuf. */
 
 #include "model/export/ms-tracks.h"
+#include "model/formats/cerebras/ms-cerebras.h"
 #include "model/formats/perfetto/ms-perfetto.pb-c.h"
 #include "model/formats/trace-event/ms-trace.h"
 #include "model/io/ms-json.h"
@@ -27,7 +28,9 @@ typedef struct
   const MsTracks *tracks;
   MsOutput *out;
   guint64 uuid; /* of the track in hand */
+  guint32 sequence;
   gboolean has_begun;
+  const guint32 *trains; /* by wavelet, in place of arrows; NULL unless the run is of tiles */
   MsStringPool *interned;
   GArray *arrows;
   MsBuckets from, to; /* arrows by item */
@@ -57,7 +60,7 @@ write_packet (Writer *self, MsPb__Packet *packet)
   MsPb__Trace trace = MS_PB__TRACE__INIT;
 
   packet->has_sequence = packet->has_flags = TRUE;
-  packet->sequence = 1;
+  packet->sequence = self->sequence;
   packet->flags = !self->has_begun ? STATE_CLEARED : packet->event != NULL ? NEEDS_STATE : 0;
   self->has_begun = TRUE;
   trace.packet = packet;
@@ -65,11 +68,12 @@ write_packet (Writer *self, MsPb__Packet *packet)
 }
 
 static void
-describe_track (Writer *self, guint64 uuid, guint64 parent, const char *name, gboolean is_counter)
+describe_track (Writer *self, guint64 uuid, guint64 parent, const char *name, const MsLane *lane)
 {
   MsPb__Packet packet = MS_PB__PACKET__INIT;
   MsPb__Track track = MS_PB__TRACK__INIT;
   MsPb__Counter counter = MS_PB__COUNTER__INIT;
+  MsPb__Process process = MS_PB__PROCESS__INIT;
 
   track.has_uuid = track.has_name = track.has_rank = TRUE;
   track.uuid = uuid;
@@ -79,7 +83,16 @@ describe_track (Writer *self, guint64 uuid, guint64 parent, const char *name, gb
   track.parent_uuid = parent;
   track.has_child_ordering = parent == 0;
   track.child_ordering = ORDER_BY_RANK;
-  track.counter = is_counter ? &counter : NULL;
+  track.counter = lane != NULL && lane->counter != NULL ? &counter : NULL;
+  counter.has_unit_name = lane != NULL && lane->unit != NULL;
+  counter.unit_name = as_bytes (counter.has_unit_name ? lane->unit : "");
+  if (lane == NULL && self->trains != NULL)
+    {
+      process.has_pid = process.has_name = TRUE;
+      process.pid = (gint32) (ms_timeline_get_group (self->tracks->timeline, uuid - 1)->id + 1);
+      process.name = track.name;
+      track.process = &process;
+    }
   packet.track = &track;
   write_packet (self, &packet);
 }
@@ -136,11 +149,11 @@ add_annotation (Writer *self, const char *key)
 }
 
 static void
-add_args (Writer *self, const MsTrace *trace, guint32 item, MsPb__Event *event)
+add_args (Writer *self, guint32 item, MsPb__Event *event)
 {
   MsText key;
 
-  if (!ms_trace_append_args (trace, item, g_string_truncate (self->args, 0)))
+  if (!ms_tracks_append_args (self->tracks, item, g_string_truncate (self->args, 0)))
     return;
   g_array_set_size (self->annotations, 0);
   g_string_truncate (self->packed, 0);
@@ -181,6 +194,9 @@ add_flows (Writer *self, guint32 item, gboolean is_end, MsPb__Event *event)
   MS_BUCKET_FOREACH (arrow, &self->from, item)
     if (!is_end)
       *ms_array_push (self->flow_ids, guint64) = arrow + 1;
+  if (self->trains != NULL && item < ms_cerebras_get (self->tracks->run)->n_wavelets
+      && self->trains[item] != MS_NONE)
+    *ms_array_push (self->flow_ids, guint64) = self->trains[item] + 1;
   event->n_flow_ids = self->flow_ids->len;
   MS_BUCKET_FOREACH (arrow, &self->to, item)
     if (g_array_index (self->arrows, MsArrow, arrow).early == is_end)
@@ -217,8 +233,7 @@ write_edge (const MsSlice *slice, gboolean is_end, gpointer data)
   text.text = as_bytes (name);
   interned.n_event_names = 1;
   interned.event_names = &texts;
-  if (trace != NULL)
-    add_args (self, trace, slice->item, &event);
+  add_args (self, slice->item, &event);
   return write_event (self, &event, is_instant ? TYPE_INSTANT : TYPE_BEGIN, slice->start,
                       text.id > n_known ? &interned : NULL);
 }
@@ -239,18 +254,32 @@ write_counter (Writer *self, const MsCounter *counter)
     }
 }
 
+/* Each tile has a sequence of its own, in which names are interned afresh. */
+static void
+begin_tile (Writer *self, guint32 group)
+{
+  self->sequence = group + 1;
+  self->has_begun = FALSE;
+  ms_string_pool_free (self->interned);
+  self->interned = ms_string_pool_new ();
+  describe_track (self, group + 1, 0, ms_timeline_get_group (self->tracks->timeline, group)->name, NULL);
+}
+
 void
 ms_tracks_write_perfetto (const MsTracks *tracks, MsOutput *out)
 {
   const MsTimeline *timeline = tracks->timeline;
-  g_autoptr (MsStringPool) interned = ms_string_pool_new ();
-  g_autoptr (GArray) arrows = ms_tracks_list_arrows (tracks),
+  g_autofree guint32 *trains =
+      ms_cerebras_get (tracks->run) != NULL ? ms_cerebras_name_trains (tracks->run) : NULL;
+  g_autoptr (GArray) arrows = trains != NULL ? ms_array_new (MsArrow) : ms_tracks_list_arrows (tracks),
                      annotations = ms_array_new (ProtobufCBinaryData), flow_ids = ms_array_new (guint64);
   g_autoptr (GString) name = g_string_new (NULL), args = g_string_new (NULL), packed = g_string_new (NULL);
   g_autoptr (MsJson) json = ms_json_new_for_text ("", 0);
   Writer self = { tracks,
                   out,
-                  .interned = interned,
+                  .sequence = 1,
+                  .trains = trains,
+                  .interned = ms_string_pool_new (),
                   .arrows = arrows,
                   .name = name,
                   .args = args,
@@ -263,18 +292,21 @@ ms_tracks_write_perfetto (const MsTracks *tracks, MsOutput *out)
   ms_buckets_init_by (&self.from, timeline->n_items, MsArrow, (const MsArrow *) arrows->data, from,
                       arrows->len);
   ms_buckets_init_by (&self.to, timeline->n_items, MsArrow, (const MsArrow *) arrows->data, to, arrows->len);
-  for (guint32 group = 0; group < timeline->groups->len; group++)
-    describe_track (&self, group + 1, 0, ms_timeline_get_group (timeline, group)->name, FALSE);
+  for (guint32 group = 0; trains == NULL && group < timeline->groups->len; group++)
+    describe_track (&self, group + 1, 0, ms_timeline_get_group (timeline, group)->name, NULL);
   for (guint i = 0; i < tracks->tracks->len; i++, ms_job_advance (tracks->job, 1))
     {
       const MsLane *lane = ms_tracks_get (tracks, i)->lane;
 
+      if (trains != NULL && (i == 0 || lane->group + 1 != self.sequence))
+        begin_tile (&self, lane->group);
       self.uuid = (guint64) timeline->groups->len + i + 1;
-      describe_track (&self, self.uuid, lane->group + 1, lane->name, lane->counter != NULL);
+      describe_track (&self, self.uuid, lane->group + 1, lane->name, lane);
       if (lane->counter != NULL)
         write_counter (&self, lane->counter);
       ms_track_walk (ms_tracks_get (tracks, i), write_edge, &self);
     }
+  ms_string_pool_free (self.interned);
   ms_buckets_clear (&self.from);
   ms_buckets_clear (&self.to);
 }

@@ -2,6 +2,7 @@
 #include "model/export/ms-put.h"
 #include "model/export/ms-stacks-write.h"
 #include "model/export/ms-tracks.h"
+#include "model/formats/cerebras/ms-cerebras.h"
 
 /* Leaves the array of profiles open. A frame's number is that of its name. */
 static void
@@ -75,6 +76,31 @@ write_event (const MsSlice *slice, gboolean is_end, gpointer data)
   return ms_output_drain (self->out);
 }
 
+/* A tile's profile is in cycles, and spans its own events. */
+static void
+describe_tile (const MsTracks *self, const MsExportTrack *track, GString *out)
+{
+  gint64 end = 0;
+
+  for (guint i = 0; i < track->slices->len; i++)
+    end = MAX (end, g_array_index (track->slices, MsSlice, i).end);
+  ms_put_json (out, "{\"type\":\"evented\",\"unit\":\"none\",\"name\":",
+               ms_timeline_get_group (self->timeline, track->lane->group)->name);
+  ms_put_int (out, ",\"startValue\":", g_array_index (track->slices, MsSlice, 0).start);
+  ms_put_int (out, ",\"endValue\":", end);
+}
+
+static void
+describe_lane (const MsTracks *self, const MsExportTrack *track, GString *out)
+{
+  g_autofree char *name = g_strconcat (ms_timeline_get_group (self->timeline, track->lane->group)->name,
+                                       " / ", track->lane->name, NULL);
+
+  ms_put_json (out, "{\"type\":\"evented\",\"unit\":\"nanoseconds\",\"name\":", name);
+  ms_put_int (out,
+              ",\"startValue\":0,\"endValue\":", ms_timeline_to_ns (self->timeline, self->timeline->end));
+}
+
 void
 ms_tracks_write_speedscope (const MsTracks *self, MsOutput *out)
 {
@@ -82,15 +108,12 @@ ms_tracks_write_speedscope (const MsTracks *self, MsOutput *out)
   for (guint i = 0, count = 0; i < self->tracks->len; i++, ms_job_advance (self->job, 1))
     {
       const MsExportTrack *track = ms_tracks_get (self, i);
-      g_autofree char *name = g_strconcat (ms_timeline_get_group (self->timeline, track->lane->group)->name,
-                                           " / ", track->lane->name, NULL);
+      gboolean is_tile = ms_cerebras_get (self->run) != NULL;
 
-      if (track->slices->len == 0)
+      if (track->slices->len == 0
+          || (is_tile && ms_tracks_is_instant (self, g_array_index (track->slices, MsSlice, 0).item)))
         continue;
-      ms_put_json (ms_put (out->text, count++ > 0 ? ",\n" : "\n"),
-                   "{\"type\":\"evented\",\"unit\":\"nanoseconds\",\"name\":", name);
-      ms_put_int (out->text,
-                  ",\"startValue\":0,\"endValue\":", ms_timeline_to_ns (self->timeline, self->timeline->end));
+      (is_tile ? describe_tile : describe_lane) (self, track, ms_put (out->text, count++ > 0 ? ",\n" : "\n"));
       ms_put (out->text, ",\"events\":[");
       ms_track_walk (track, write_event, &(Profile){ self, out, 0 });
       ms_put (out->text, "]}");

@@ -1,5 +1,6 @@
 #include "model/export/ms-tracks.h"
 
+#include "model/formats/cerebras/ms-cerebras.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/trace-event/ms-trace.h"
 
@@ -64,6 +65,35 @@ split_lane (MsTracks *self, const MsLane *lane, guint32 *depths)
     ms_slices_sort ((MsSlice *) ms_tracks_get (self, i)->slices->data, ms_tracks_get (self, i)->slices->len);
 }
 
+static int
+compare_items (gconstpointer a, gconstpointer b)
+{
+  return MS_COMPARE (((const MsSlice *) a)->item, ((const MsSlice *) b)->item);
+}
+
+/* For a lane whose rows are the depths of one stack, and whose items are in order of opening. */
+static void
+add_stack_lane (MsTracks *self, const MsLane *lane)
+{
+  GArray *slices = ms_array_new (MsSlice);
+
+  for (guint32 depth = 0; depth < lane->n_rows; depth++)
+    {
+      const MsSliceRow *row = &lane->rows[depth];
+
+      for (guint32 i = 0; i < row->len; i++)
+        if (ms_range_touches (&self->range, row->start[i], row->end[i]))
+          {
+            self->track_of[row->item[i]] = self->tracks->len;
+            *ms_array_push (slices, MsSlice) =
+                (MsSlice){ row->start[i], row->end[i], row->name[i], row->item[i], depth };
+          }
+    }
+  if (lane->n_rows > 1)
+    g_array_sort (slices, compare_items);
+  *ms_array_push (self->tracks, MsExportTrack) = (MsExportTrack){ lane, slices, TRUE };
+}
+
 static void
 clear_track (gpointer track)
 {
@@ -89,7 +119,10 @@ ms_tracks_new (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error)
     {
       if (!ms_job_check (job, error))
         return NULL;
-      split_lane (self, ms_timeline_get_lane (timeline, lane), depths);
+      if (ms_cerebras_get (run) != NULL)
+        add_stack_lane (self, ms_timeline_get_lane (timeline, lane));
+      else
+        split_lane (self, ms_timeline_get_lane (timeline, lane), depths);
     }
   ms_job_expect (job, self->tracks->len);
   return g_steal_pointer (&self);
@@ -112,6 +145,8 @@ ms_tracks_list_arrows (const MsTracks *self)
 
   if (trace != NULL)
     g_array_append_vals (arrows, trace->arrows, trace->n_arrows);
+  if (ms_cerebras_get (self->run) != NULL)
+    ms_cerebras_list_hops (self->run, arrows);
   for (guint32 task = 0; ms_simpler_get (self->run) != NULL && task < ms_simpler_get (self->run)->n_tasks;
        task++)
     ms_simpler_list_dependencies (ms_simpler_get (self->run), task, MS_BAR_WORKER, arrows);
@@ -130,7 +165,17 @@ ms_tracks_is_instant (const MsTracks *self, guint32 item)
 {
   const MsTrace *trace = ms_trace_get (self->run);
 
+  if (ms_cerebras_get (self->run) != NULL)
+    return ms_cerebras_is_marker (ms_cerebras_get (self->run), item);
   return trace != NULL && trace->items[item].kind != MS_TRACE_SLICE;
+}
+
+gboolean
+ms_tracks_append_args (const MsTracks *self, guint32 item, GString *out)
+{
+  if (ms_cerebras_get (self->run) != NULL)
+    return ms_cerebras_append_args (ms_cerebras_get (self->run), item, out);
+  return ms_trace_get (self->run) != NULL && ms_trace_append_args (ms_trace_get (self->run), item, out);
 }
 
 const char *
@@ -152,7 +197,10 @@ ms_track_walk (const MsExportTrack *track, MsEdgeVisitor visit, gpointer data)
       const MsSlice *next = i < track->slices->len ? &g_array_index (track->slices, MsSlice, i) : NULL;
 
       while (open->len > 0
-             && (next == NULL || ((const MsSlice *) open->pdata[open->len - 1])->end <= next->start))
+             && (next == NULL
+                 || (track->nests_by_depth
+                         ? open->len > next->row
+                         : ((const MsSlice *) open->pdata[open->len - 1])->end <= next->start)))
         if (!visit (g_ptr_array_steal_index (open, open->len - 1), TRUE, data))
           return;
       if (next == NULL || !visit (next, FALSE, data))

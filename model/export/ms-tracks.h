@@ -10,6 +10,7 @@ typedef struct
 {
   const MsLane *lane;
   GArray *slices; /* MsSlice, parents before their children, with the depth as row; empty for a counter */
+  gboolean nests_by_depth; /* and not by time, which cannot place a slice of no length */
 } MsExportTrack;
 
 typedef struct
@@ -52,6 +53,9 @@ ms_timeline_to_ns (const MsTimeline *timeline, gint64 tick)
 GArray *ms_tracks_list_arrows (const MsTracks *self);
 
 gboolean ms_tracks_is_instant (const MsTracks *self, guint32 item);
+
+/* Appends the details of a slice as JSON. Returns FALSE if it has none. */
+gboolean ms_tracks_append_args (const MsTracks *self, guint32 item, GString *out);
 
 /* Returns the text on a slice, which may borrow @scratch. */
 const char *ms_tracks_get_name (const MsTracks *self, const MsSlice *slice, GString *scratch);

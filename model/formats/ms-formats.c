@@ -1,6 +1,7 @@
 #include "model/formats/ms-formats.h"
 
 #include "model/formats/args-dump/ms-args-run.h"
+#include "model/formats/cerebras/ms-cerebras.h"
 #include "model/formats/ms-probe.h"
 #include "model/formats/perfetto/ms-perfetto.h"
 #include "model/formats/simpler-host/ms-host.h"
@@ -74,6 +75,12 @@ is_folded (const MsProbe *probe)
   return ms_folded_recognise (probe->path);
 }
 
+static gboolean
+is_cerebras (const MsProbe *probe)
+{
+  return ms_cerebras_is_trace (probe->path);
+}
+
 /* Whether the keys so far settle the format, so that the rest of a large file need not be read to find
  * others. */
 static gboolean
@@ -100,6 +107,8 @@ typedef struct
 
 /* A file is of the first format that claims it. */
 static const Entry formats[] = {
+  { &ms_format_cerebras, N_ ("a Cerebras simulator run (simfab_traces)"), is_cerebras, ms_cerebras_find,
+    FALSE },
   { &ms_format_simpler_deps, N_ ("a simpler dependency graph (deps.json)"), is_deps, ms_simpler_find_deps,
     FALSE },
   { &ms_format_simpler_capture, N_ ("a simpler capture (chip_swimlane_records.json)"), is_capture,
@@ -130,7 +139,7 @@ static const struct
   { &ms_format_simpler_capture, LOOK_INSIDE }, { &ms_format_simpler_capture, LOOK_IN_PARTS },
   { &ms_format_simpler_deps, LOOK_INSIDE },    { &ms_format_simpler_args, LOOK_INSIDE },
   { &ms_format_simpler_host, LOOK_INSIDE },    { &ms_format_folded, LOOK_INSIDE },
-  { &ms_format_simpler_capture, LOOK_BELOW },
+  { &ms_format_cerebras, LOOK_INSIDE },        { &ms_format_simpler_capture, LOOK_BELOW },
 };
 
 static const Entry *
@@ -285,6 +294,8 @@ discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
         return NULL;
       add_source (sources, search.format, path, path);
     }
+  else if (search.format == &ms_format_cerebras || (search.format == NULL && ms_cerebras_is_trace (path)))
+    add_source (sources, &ms_format_cerebras, path, path);
   else if (S_ISDIR (status.st_mode))
     search_directory (sources, path, search, job);
   else if (search.format != NULL)
