@@ -45,8 +45,9 @@ update_view (MsTensorPane *self)
   ms_work_cancel (&self->searching);
   for (GtkWidget *spin = gtk_widget_get_first_child (GTK_WIDGET (self->selectors)); spin != NULL;
        spin = gtk_widget_get_next_sibling (spin), dimension++)
-    plane = plane * tensor->shape[dimension]
-            + MIN ((guint64) gtk_spin_button_get_value (GTK_SPIN_BUTTON (spin)), tensor->shape[dimension] - 1);
+    plane =
+        plane * tensor->shape[dimension]
+        + MIN ((guint64) gtk_spin_button_get_value (GTK_SPIN_BUTTON (spin)), tensor->shape[dimension] - 1);
   ms_tensor_view_show (self->view, self->run, tensor, plane, gtk_drop_down_get_selected (self->notation),
                        gtk_toggle_button_get_active (self->heat));
 }
@@ -75,6 +76,7 @@ go_to (MsTensorPane *self, guint64 element)
   ms_tensor_view_go_to (self->view, element);
   ms_tensor_append_index (tensor, element, index);
   gtk_editable_set_text (self->destination, index->str);
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
 }
 
 static void

@@ -4,10 +4,11 @@
  * usage: frames VIEW PATH
  *        frames timeline LANES SLICES   for a generated timeline */
 
-#include "app/commands/ms-command.h"
+#include "app/commands/ms-args-command.h"
 #include "model/core/ms-call-scope.h"
 #include "widgets/paint/ms-flame-painter.h"
 #include "widgets/paint/ms-graph-painter.h"
+#include "widgets/paint/ms-tensor-painter.h"
 #include "widgets/paint/ms-timeline-painter.h"
 
 #include <math.h>
@@ -169,6 +170,27 @@ sweep_flame (MsRun *run, MsFonts *fonts)
   sweep (paint_flame, &scene, fonts);
 }
 
+static void
+paint_tensor (gpointer data, MsPen *pen, double depth, double x, double y)
+{
+  MsTensorScene *scene = data;
+
+  scene->viewport =
+      (MsViewport){ floor (x * (scene->cell_width * (double) ms_tensor_get_columns (&scene->tensor) - WIDTH)),
+                    floor (y * (scene->cell_height * (double) ms_tensor_get_rows (&scene->tensor) - HEIGHT)),
+                    1, 1 };
+  ms_tensor_paint (scene, pen);
+}
+
+static void
+sweep_tensor (MsRun *run, MsFonts *fonts)
+{
+  MsTensorScene scene = { .tensor = ms_args_dump_get_tensor (ms_args_get (run, NULL, NULL), 0) };
+
+  ms_tensor_scene_arrange (&scene, fonts);
+  sweep (paint_tensor, &scene, fonts);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -195,6 +217,8 @@ main (int argc, char **argv)
     }
   if (strcmp (argv[1], "graph") == 0)
     sweep_graph (run, fonts);
+  else if (strcmp (argv[1], "tensor") == 0)
+    sweep_tensor (run, fonts);
   else if (strcmp (argv[1], "flame") == 0)
     sweep_flame (run, fonts);
   else

@@ -143,14 +143,29 @@ get_joint_format (void)
   return &format;
 }
 
-/* Loads the capture and graph of the run directory, if the manifest is in one. */
-static void
-load_companions (MsRun *run, const MsOptions *options, MsJob *job)
+/* Returns the run directory. A run that was named after the folder of its dump takes that one's name. */
+static char *
+find_run_directory (MsRun *run)
 {
   g_autofree char *folder = g_path_get_dirname (run->tensors_path), *name = ms_files_get_name (folder);
-  gboolean is_nested = g_str_has_prefix (name, "args_dump") || g_str_has_prefix (name, "tensor_dump");
+
+  if (!g_str_has_prefix (name, "args_dump") && !g_str_has_prefix (name, "tensor_dump"))
+    return g_steal_pointer (&folder);
+
   g_autofree char *absolute = g_canonicalize_filename (folder, NULL);
-  g_autofree char *directory = is_nested ? g_path_get_dirname (absolute) : g_strdup (folder);
+  char *directory = g_path_get_dirname (absolute);
+
+  if (g_str_equal (run->name, name) || g_str_equal (run->place, name))
+    {
+      g_free (run->name);
+      run->name = ms_files_get_name (directory);
+    }
+  return directory;
+}
+
+static void
+load_companions (MsRun *run, const char *directory, const MsOptions *options, MsJob *job)
+{
   g_autofree char *capture = ms_simpler_find_records (directory), *deps = ms_simpler_find_deps (directory);
   g_autoptr (GError) failure = NULL;
 
@@ -174,6 +189,7 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   run->tensors_path = g_strdup (paths[0]);
 
   const MsArgsDump *dump = ms_args_get (run, job, error);
+  g_autofree char *directory = find_run_directory (run);
   const char *task = ms_options_get (options, &ms_option_args_task);
 
   if (dump == NULL)
@@ -182,7 +198,7 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   if (dump->payload >= 0)
     g_ptr_array_add (run->inputs, g_strdup (dump->payload_path));
   if (ms_options_get (options, &ms_option_args_alone) == NULL || (task != NULL && !g_ascii_isdigit (*task)))
-    load_companions (run, options, job);
+    load_companions (run, directory, options, job);
   run->shapes |= MS_SHAPE_TENSORS;
   run->first_shape = MS_SHAPE_TENSORS;
   if (run->summary == NULL)
