@@ -27,7 +27,7 @@ struct _MsReportPane
 G_DEFINE_FINAL_TYPE (MsReportPane, ms_report_pane, GTK_TYPE_BOX)
 
 static void
-add_report (MsReportPane *self, const MsReport *report, GPtrArray *cards)
+add_report (MsReportPane *self, const MsReport *report, GPtrArray *cards, GPtrArray *tabs)
 {
   g_ptr_array_extend_and_steal (cards, ms_report_cards_new (report, FALSE));
   for (guint i = 0; i < report->items->len; i++)
@@ -36,8 +36,9 @@ add_report (MsReportPane *self, const MsReport *report, GPtrArray *cards)
 
       if (item->kind != MS_ITEM_TABLE || item->title == NULL)
         continue;
-      ms_tables_pane_set_table (self->tables, item->key != NULL ? item->key : item->title, item->title,
-                                item->table, _ ("There are no rows."));
+      g_ptr_array_add (tabs, item->key != NULL ? (char *) item->key : item->title);
+      ms_tables_pane_set_table (self->tables, tabs->pdata[tabs->len - 1], item->title, item->table,
+                                _ ("There are no rows."));
       gtk_widget_set_visible (GTK_WIDGET (self->tables), TRUE);
     }
 }
@@ -51,10 +52,15 @@ show_section (MsReportPane *self)
     return;
 
   GPtrArray *cards = g_ptr_array_new ();
+  g_autoptr (GPtrArray) tabs = g_ptr_array_new ();
 
-  add_report (self, self->report, cards);
+  add_report (self, self->report, cards, tabs);
   if (section < self->report->sections->len)
-    add_report (self, self->report->sections->pdata[section], cards);
+    add_report (self, self->report->sections->pdata[section], cards, tabs);
+  if (tabs->len > 0)
+    ms_tables_pane_keep (self->tables, tabs);
+  if (tabs->len > 0 && self->report->is_ranked)
+    ms_tables_pane_show (self->tables, tabs->pdata[tabs->len - 1]);
   ms_fill_columns (self->cards, cards);
 }
 
@@ -84,7 +90,7 @@ show_report (gpointer owner, gpointer result, const GError *error)
   for (guint i = 0; i < report->sections->len; i++)
     gtk_string_list_append (titles, ((const MsReport *) report->sections->pdata[i])->title);
   gtk_drop_down_set_model (self->sections, G_LIST_MODEL (titles));
-  gtk_drop_down_set_selected (self->sections, report->sections->len - 1);
+  gtk_drop_down_set_selected (self->sections, report->is_ranked ? 0 : report->sections->len - 1);
   self->report = report;
   show_section (self);
 }

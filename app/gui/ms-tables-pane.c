@@ -66,6 +66,14 @@ on_row_chosen (MsTablesPane *self)
   ms_page_reveal (self->page, TRUE);
 }
 
+/* The switcher follows the page, and the stack follows the widget. */
+static void
+set_tab_visible (MsTablesPane *self, GtkWidget *tab, gboolean is_visible)
+{
+  gtk_stack_page_set_visible (gtk_stack_get_page (self->stack, tab), is_visible);
+  gtk_widget_set_visible (tab, is_visible);
+}
+
 void
 ms_tables_pane_set_table (MsTablesPane *self,
                           const char *name,
@@ -85,8 +93,19 @@ ms_tables_pane_set_table (MsTablesPane *self,
       ms_page_follow_canvas (self->page, MS_CANVAS (view));
       g_signal_connect_object (view, "chosen", G_CALLBACK (on_row_chosen), self, G_CONNECT_SWAPPED);
     }
+  set_tab_visible (self, tab, TRUE);
   ms_table_view_set_table (get_view_in (tab), table, placeholder);
   on_selection_changed (self);
+}
+
+void
+ms_tables_pane_keep (MsTablesPane *self, GPtrArray *names)
+{
+  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->stack)); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    if (!g_ptr_array_find_with_equal_func (
+            names, gtk_stack_page_get_name (gtk_stack_get_page (self->stack, tab)), g_str_equal, NULL))
+      set_tab_visible (self, tab, FALSE);
 }
 
 void

@@ -19,5 +19,8 @@ void ms_tables_pane_set_table (MsTablesPane *self,
                                const char *placeholder);
 void ms_tables_pane_show (MsTablesPane *self, const char *name);
 
+/* Hides the tabs that are not among @names, until they are next filled. */
+void ms_tables_pane_keep (MsTablesPane *self, GPtrArray *names);
+
 /* Returns the table in view, or NULL. */
 GtkWidget *ms_tables_pane_get_view (MsTablesPane *self);

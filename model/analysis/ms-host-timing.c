@@ -132,6 +132,7 @@ ms_host_timing_report (const MsHostLog *log)
 
   report->sections_key = "callables";
   report->main_table = "stages";
+  report->is_ranked = TRUE;
   for (guint32 callable = 0; callable < log->n_callables; callable++)
     {
       MsReport *section = add_callable (report, log, callable);
@@ -442,6 +443,7 @@ ms_host_tree_report (const MsHostLog *log)
   MsReport *report = ms_report_new (_ ("Median tree"));
 
   report->sections_key = "callables";
+  report->is_ranked = TRUE;
   for (guint32 i = 0; i < log->n_callables; i++)
     fill_tree (ms_report_add_table (add_callable (report, log, i),
                                     ms_table_new ("nodes", _ ("Stages"), columns, G_N_ELEMENTS (columns))),

@@ -44,6 +44,7 @@ typedef struct
   const char *main_table;   /* its key; NULL for the first */
   const char *sections_key; /* names the array of sections; NULL if the report has none */
   GPtrArray *sections;      /* MsReport, which have no sections of their own */
+  gboolean is_ranked;       /* its first section matters most, and not its last */
   GPtrArray *notices;       /* what the analysis had to say, apart from the run's own */
   gpointer subject;         /* what it was made from, for a writer of its own; may be NULL */
   GDestroyNotify free_subject;

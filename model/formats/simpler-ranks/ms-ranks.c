@@ -115,6 +115,7 @@ load_capture (MsRun *run, MsRank *rank, MsCaptureKinds kind, MsJob *job, GError 
   rank->run->name = g_strdup (rank->folder->place);
   rank->run->place = g_strdup (rank->folder->place);
   ms_options_set_flag (options, &ms_option_without_alignment, TRUE);
+  ms_options_set_flag (options, &ms_option_without_tensors, TRUE);
   if (!ms_format_simpler_capture.load (rank->run, (const char *const[]){ path, NULL }, options, job, error))
     return FALSE;
   g_ptr_array_add (run->inputs, g_build_filename (rank->folder->path, MS_SIDECAR_NAME, NULL));
@@ -308,7 +309,9 @@ load_merge (MsRun *run,
     return FALSE;
   if (choice != NULL)
     offer_choices (run, self, choice, choices);
-  run->shapes = MS_SHAPE_TIMELINE | MS_SHAPE_CALL_TREE;
+
+  /* There is no call tree: it would count each task in two views, and the slack as work. */
+  run->shapes = MS_SHAPE_TIMELINE;
   run->summary = g_strdup_printf (ngettext ("%u rank · %s", "%u ranks · %s", self->n_ranks), self->n_ranks,
                                   self->unit->selector);
   return TRUE;
