@@ -7,6 +7,7 @@ commands_sources = files(
   'ms-general-commands.c',
   'ms-host-commands.c',
   'ms-inspection.c',
+  'ms-opening.c',
   'ms-pictures.c',
   'ms-simpler-commands.c',
 )

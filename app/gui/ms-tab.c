@@ -1,11 +1,11 @@
 #include "app/gui/ms-tab.h"
 
+#include "app/commands/ms-opening.h"
 #include "app/gui/ms-banner.h"
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-view-state.h"
 #include "app/gui/ms-watch.h"
 #include "app/gui/ms-window.h"
-#include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/io/ms-files.h"
 #include "widgets/ms-report-cards.h"
 
@@ -199,7 +199,7 @@ compare_ages (gconstpointer a, gconstpointer b)
 static void
 merge_ranks (Loading *loading, MsJob *job)
 {
-  g_autoptr (GPtrArray) tree = ms_discover (loading->path, (MsSearch){ &ms_format_simpler_ranks }, job, NULL);
+  g_autoptr (GPtrArray) tree = ms_opening_discover_merged (loading->path, job);
 
   if (tree != NULL)
     loading->run = ms_source_load (tree->pdata[0], loading->options, job, &loading->why_unmerged);
@@ -218,10 +218,7 @@ load (gpointer data, MsJob *job, GError **error)
       && (loading->sources = ms_discover (loading->path, (MsSearch){ 0 }, job, error)) == NULL)
     return NULL;
   g_ptr_array_sort (loading->sources, compare_ages);
-  if (ms_options_get (loading->options, &ms_option_host_view) == NULL)
-    ms_options_set_choice (loading->options, &ms_option_host_view, 0);
-  if (ms_options_get (loading->options, &ms_option_rank_choice) == NULL)
-    ms_options_set (loading->options, &ms_option_rank_choice, "", NULL);
+  ms_opening_offer_alternatives (loading->options);
   if (loading->sources->len > 1)
     merge_ranks (loading, job);
   if (loading->sources->len > 1)
@@ -391,7 +388,7 @@ on_choose_alternative (GtkWidget *widget, const char *action, GVariant *index)
   MsTab *self = MS_TAB (widget);
   const MsRun *run = ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)));
   const MsAlternatives *alternatives = &run->alternatives;
-  g_autofree char *rank = ms_ranks_find_alone (run, alternatives->paths[g_variant_get_int32 (index)]);
+  g_autofree char *rank = ms_opening_find_part (run, alternatives->paths[g_variant_get_int32 (index)]);
 
   if (rank != NULL)
     {
