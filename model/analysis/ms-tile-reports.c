@@ -87,7 +87,7 @@ ms_tile_entries_report (const MsTileQuery *query, GError **error)
   if (report != NULL && starts.len == 0)
     ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: no function of tile %u matches “%s”"), query->run->path,
              query->tile.index, query->pattern);
-  if (starts.len == 0)
+  if (report == NULL || starts.len == 0)
     return NULL;
 
   MsTable *table =
