@@ -66,7 +66,8 @@ is_perfetto (const MsProbe *probe)
 static gboolean
 is_host_log (const MsProbe *probe)
 {
-  return ms_host_recognise (probe->path);
+  /* The search reads the whole file, which would add a quarter to the time to open large stacks. */
+  return !ms_folded_has_name (probe->path) && ms_host_recognise (probe->path);
 }
 
 static gboolean

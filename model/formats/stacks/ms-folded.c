@@ -15,7 +15,7 @@ const MsOption ms_option_no_diff = {
 static const char *const patterns[] = { "*.folded", "*.collapsed" };
 
 gboolean
-ms_folded_recognise (const char *path)
+ms_folded_has_name (const char *path)
 {
   g_autofree char *plain =
       g_strndup (path, strlen (path) - (g_str_has_suffix (path, ".gz") ? strlen (".gz") : 0));
@@ -23,7 +23,13 @@ ms_folded_recognise (const char *path)
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
     if (g_pattern_match_simple (patterns[i], plain))
       return TRUE;
-  return ms_folded_test_lines (path);
+  return FALSE;
+}
+
+gboolean
+ms_folded_recognise (const char *path)
+{
+  return ms_folded_has_name (path) || ms_folded_test_lines (path);
 }
 
 static void

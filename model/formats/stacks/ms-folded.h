@@ -7,6 +7,8 @@
 extern const MsFormat ms_format_folded;
 extern const MsOption ms_option_no_diff;
 
+gboolean ms_folded_has_name (const char *path);
+
 /* Whether the file at @path has the name of folded stacks, or mostly begins with such lines. */
 gboolean ms_folded_recognise (const char *path);
 
