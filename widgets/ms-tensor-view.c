@@ -41,11 +41,10 @@ ms_tensor_view_arrange (MsCanvas *canvas, int width, int height)
 
   const MsTensorScene *scene = get_scene (MS_TENSOR_VIEW (canvas));
 
-  return (MsExtent){
-    .area = { scene->gutter, scene->cell_height, MAX (width - scene->gutter, 1), MAX (height - scene->cell_height, 1) },
-    .content = { 0, 0, scene->cell_width * (double) ms_tensor_get_columns (&scene->tensor),
-                 scene->cell_height * (double) ms_tensor_get_rows (&scene->tensor) }
-  };
+  return (MsExtent){ .area = { scene->gutter, scene->cell_height, MAX (width - scene->gutter, 1),
+                               MAX (height - scene->cell_height, 1) },
+                     .content = { 0, 0, scene->cell_width * (double) ms_tensor_get_columns (&scene->tensor),
+                                  scene->cell_height * (double) ms_tensor_get_rows (&scene->tensor) } };
 }
 
 static void
@@ -137,7 +136,8 @@ static gboolean
 copy_selection (MsTensorView *self)
 {
   const MsTensorScene *scene = &self->scene;
-  MsCell first = { MIN (scene->anchor.row, scene->cursor.row), MIN (scene->anchor.column, scene->cursor.column) };
+  MsCell first = { MIN (scene->anchor.row, scene->cursor.row),
+                   MIN (scene->anchor.column, scene->cursor.column) };
   guint64 n_rows = MAX (scene->anchor.row, scene->cursor.row) - first.row + 1,
           n_columns = MAX (scene->anchor.column, scene->cursor.column) - first.column + 1;
   g_autoptr (GString) text = g_string_new (NULL);
@@ -148,8 +148,8 @@ copy_selection (MsTensorView *self)
     {
       guint64 from = ms_tensor_scene_get_element (scene, first);
 
-      if (!ms_tensor_visit (&scene->tensor, from, from + n_columns, copy_piece, &(Copying){ text, scene->notation },
-                            NULL, NULL))
+      if (!ms_tensor_visit (&scene->tensor, from, from + n_columns, copy_piece,
+                            &(Copying){ text, scene->notation }, NULL, NULL))
         return FALSE;
       if (from < scene->tensor.n_available)
         text->str[text->len - 1] = '\n';
@@ -168,8 +168,8 @@ ms_tensor_view_key (MsCanvas *canvas, guint keyval, GdkModifierType modifiers)
   if (keyval == GDK_KEY_a)
     {
       self->scene.cursor = (MsCell){ 0, 0 };
-      self->scene.anchor =
-          (MsCell){ ms_tensor_get_rows (&self->scene.tensor) - 1, ms_tensor_get_columns (&self->scene.tensor) - 1 };
+      self->scene.anchor = (MsCell){ ms_tensor_get_rows (&self->scene.tensor) - 1,
+                                     ms_tensor_get_columns (&self->scene.tensor) - 1 };
       ms_canvas_repaint (canvas);
     }
   else if (!copy_selection (self))
@@ -210,11 +210,16 @@ on_reduced (gpointer owner, gpointer result, const GError *error)
 }
 
 void
-ms_tensor_view_show (
-    MsTensorView *self, MsRun *run, const MsTensor *tensor, guint64 plane, MsNotation notation, gboolean as_heat_map)
+ms_tensor_view_show (MsTensorView *self,
+                     MsRun *run,
+                     const MsTensor *tensor,
+                     guint64 plane,
+                     MsNotation notation,
+                     gboolean as_heat_map)
 {
   static const MsWork work = { reduce, free_request, g_free, on_reduced };
-  gboolean is_alike = self->run != NULL && ms_tensor_get_rows (tensor) == ms_tensor_get_rows (&self->scene.tensor)
+  gboolean is_alike = self->run != NULL
+                      && ms_tensor_get_rows (tensor) == ms_tensor_get_rows (&self->scene.tensor)
                       && ms_tensor_get_columns (tensor) == ms_tensor_get_columns (&self->scene.tensor);
 
   ms_work_cancel (&self->reducing);
@@ -280,7 +285,8 @@ ms_tensor_view_class_init (MsTensorViewClass *klass)
   canvas_class->drag = ms_tensor_view_drag;
   canvas_class->key = ms_tensor_view_key;
   canvas_class->make_tooltip = ms_tensor_view_make_tooltip;
-  g_signal_new ("picked", MS_TYPE_TENSOR_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT64);
+  g_signal_new ("picked", MS_TYPE_TENSOR_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT64);
 }
 
 static void

@@ -13,8 +13,12 @@ G_DECLARE_FINAL_TYPE (MsTensorView, ms_tensor_view, MS, TENSOR_VIEW, MsCanvas)
 
 /* @tensor, which is copied, borrows from @run. It must have elements. A tensor of the same shape keeps the
  * place. */
-void ms_tensor_view_show (
-    MsTensorView *self, MsRun *run, const MsTensor *tensor, guint64 plane, MsNotation notation, gboolean as_heat_map);
+void ms_tensor_view_show (MsTensorView *self,
+                          MsRun *run,
+                          const MsTensor *tensor,
+                          guint64 plane,
+                          MsNotation notation,
+                          gboolean as_heat_map);
 
 /* Selects an element of the plane in view, and scrolls to it. */
 void ms_tensor_view_go_to (MsTensorView *self, guint64 element);

@@ -31,7 +31,7 @@ static const struct
   { N_ ("Next edge of the task"), "e" },
   { N_ ("Actual size"), "r" },
   { N_ ("Window") },
-  { N_ ("Go to a page"), "1...5" },
+  { N_ ("Go to a page"), "1...6" },
   { N_ ("Inspector"), "q" },
   { N_ ("Open a file"), "<Control>o" },
   { N_ ("Open a run folder"), "<Control><Shift>o" },
