@@ -1,5 +1,6 @@
 #include "model/core/ms-counter.h"
 
+#include "model/core/ms-gallop.h"
 #include "model/core/ms-sort.h"
 
 #include <math.h>
@@ -70,27 +71,12 @@ ms_counter_free (MsCounter *self)
   g_free (self);
 }
 
+MS_DEFINE_GALLOP (find_later, gint64)
+
 guint32
 ms_counter_seek (const MsCounter *self, guint32 from, gint64 tick)
 {
-  gsize low = from, high = from;
-
-  for (gsize step = 1; high < self->len && self->time[high] <= tick; step *= 4)
-    {
-      low = high + 1;
-      high += step;
-    }
-  high = MIN (high, self->len);
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (self->time[middle] <= tick)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return (guint32) low;
+  return find_later (self->time, self->len, from, tick);
 }
 
 MsExtremes

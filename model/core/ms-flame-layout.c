@@ -1,5 +1,6 @@
 #include "model/core/ms-flame-layout.h"
 
+#include "model/core/ms-gallop.h"
 #include "model/core/ms-sort.h"
 
 static int
@@ -99,27 +100,14 @@ ms_flame_layout_free (MsFlameLayout *self)
   g_free (self);
 }
 
+MS_DEFINE_GALLOP (find_beyond, double)
+
 guint32
 ms_flame_layout_seek (const MsFlameLayout *self, guint32 depth, guint32 from, double x)
 {
   const MsFlameRow *row = &self->rows[depth];
-  gsize low = from, high = from;
+  guint32 low = find_beyond (row->left, row->len, from, x);
 
-  for (gsize step = 1; high < row->len && row->left[high] <= x; step *= 4)
-    {
-      low = high + 1;
-      high += step;
-    }
-  high = MIN (high, row->len);
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (row->left[middle] <= x)
-        low = middle + 1;
-      else
-        high = middle;
-    }
   /* Of the frames that begin by @x, only the last can reach beyond it. */
   return (guint32) (low > from && row->left[low - 1] + self->tree->total[row->node[low - 1]] > x ? low - 1
                                                                                                  : low);
