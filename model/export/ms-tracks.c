@@ -22,7 +22,7 @@ find_parent (const MsTrace *trace,
 
 /* A child stays on its parent's track; the other slices of each row share a track. */
 static void
-split_lane (MsTracks *self, const MsLane *lane, guint32 *depths)
+split_lane (MsTracks *self, const MsLane *lane)
 {
   guint first = self->tracks->len;
 
@@ -45,7 +45,6 @@ split_lane (MsTracks *self, const MsLane *lane, guint32 *depths)
           if (parent != MS_NONE && self->track_of[parent] != MS_NONE)
             {
               self->track_of[item] = self->track_of[parent];
-              depths[item] = depths[parent] + 1;
             }
           else
             {
@@ -58,7 +57,7 @@ split_lane (MsTracks *self, const MsLane *lane, guint32 *depths)
               self->track_of[item] = own;
             }
           *ms_array_push (ms_tracks_get (self, self->track_of[item])->slices, MsSlice) =
-              (MsSlice){ row->start[i], row->end[i], row->name[i], item, depths[item] };
+              (MsSlice){ row->start[i], row->end[i], row->name[i], item };
         }
     }
   for (guint i = first; i < self->tracks->len && lane->n_rows > 1; i++)
@@ -109,7 +108,6 @@ ms_tracks_new (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error)
     return NULL;
 
   g_autoptr (MsTracks) self = g_new (MsTracks, 1);
-  g_autofree guint32 *depths = g_new0 (guint32, timeline->n_items + 1);
 
   *self = (MsTracks){
     run, timeline, *scope, job, ms_array_new (MsExportTrack), ms_indexes_new (timeline->n_items)
@@ -122,7 +120,7 @@ ms_tracks_new (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error)
       if (ms_cerebras_get (run) != NULL)
         add_stack_lane (self, ms_timeline_get_lane (timeline, lane));
       else
-        split_lane (self, ms_timeline_get_lane (timeline, lane), depths);
+        split_lane (self, ms_timeline_get_lane (timeline, lane));
     }
   ms_job_expect (job, self->tracks->len);
   return g_steal_pointer (&self);

@@ -9,8 +9,8 @@
 typedef struct
 {
   const MsLane *lane;
-  GArray *slices; /* MsSlice, parents before their children, with the depth as row; empty for a counter */
-  gboolean nests_by_depth; /* and not by time, which cannot place a slice of no length */
+  GArray *slices;          /* MsSlice, parents before their children; empty for a counter */
+  gboolean nests_by_depth; /* in each slice's row; time cannot place a slice of no length */
 } MsExportTrack;
 
 typedef struct
