@@ -3,6 +3,7 @@
 #include "widgets/ms-report-cards.h"
 #include "widgets/paint/ms-grid-painter.h"
 #include "widgets/paint/ms-plot-painter.h"
+#include "widgets/paint/ms-rows-painter.h"
 
 #define HEIGHT 116
 
@@ -30,12 +31,30 @@ ms_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     self->fonts = ms_widget_new_fonts (widget);
   ms_pen_begin (&pen, cr, ms_get_current_theme (), self->fonts, width, height,
                 gtk_widget_get_scale_factor (widget));
-  if (self->plot != NULL)
+  if (self->plot != NULL && self->plot->rows->len > 0)
+    ms_rows_paint (self->plot, &pen);
+  else if (self->plot != NULL)
     ms_plot_paint (self->plot, &pen);
   else
     ms_grid_paint (self->grid, &pen);
   ms_pen_end (&pen);
   cairo_destroy (cr);
+}
+
+static void
+describe_row (const MsPlot *plot, const MsPlotRow *row, GString *text)
+{
+  gboolean is_stacked = plot->part_titles[0] != NULL;
+  const char *const range_titles[] = { _ ("Shortest"), _ ("Median"), _ ("Longest") };
+  const double range[] = { row->from, row->middle, row->until },
+               parts[] = { row->middle - row->from, row->until - row->middle };
+
+  g_string_append (text, row->label);
+  for (gsize i = 0; i < (is_stacked ? G_N_ELEMENTS (parts) : G_N_ELEMENTS (range)); i++)
+    {
+      g_string_append_printf (text, "\n%s: ", is_stacked ? plot->part_titles[i] : range_titles[i]);
+      ms_value_append_with_unit (text, ms_real (is_stacked ? parts[i] : range[i]), plot->x_unit);
+    }
 }
 
 /* Returns what a point leads to, and appends to @text what it stands for. */
@@ -44,6 +63,7 @@ pick (MsPlotView *self, double x, double y, GString *text)
 {
   int width = gtk_widget_get_width (GTK_WIDGET (self));
   const MsPlotBin *bin = self->plot != NULL ? ms_plot_pick (self->plot, x, width) : NULL;
+  const MsPlotRow *bar = self->plot != NULL ? ms_rows_pick (self->plot, y) : NULL;
   guint32 row, column;
 
   if (self->grid != NULL && ms_grid_pick (self->grid, x, y, width, &row, &column))
@@ -54,6 +74,11 @@ pick (MsPlotView *self, double x, double y, GString *text)
                               self->grid->column_titles[column], cell->count);
       ms_value_append_with_unit (text, ms_real (ms_grid_cell_get_mean (cell)), self->grid->unit);
       return cell->ref;
+    }
+  if (bar != NULL)
+    {
+      describe_row (self->plot, bar, text);
+      return bar->ref;
     }
   if (bin == NULL)
     return MS_NO_REF;
@@ -89,7 +114,9 @@ GtkWidget *
 ms_plot_view_new (const MsItem *item)
 {
   MsPlotView *self = g_object_new (MS_TYPE_PLOT_VIEW, "height-request",
-                                   item->plot != NULL ? HEIGHT : ms_grid_get_height (item->grid),
+                                   item->plot == NULL          ? ms_grid_get_height (item->grid)
+                                   : item->plot->rows->len > 0 ? ms_rows_get_height (item->plot)
+                                                               : HEIGHT,
                                    "has-tooltip", TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
 
   if (item->plot != NULL)

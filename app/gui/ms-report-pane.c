@@ -4,6 +4,8 @@
 #include "app/gui/ms-tables-pane.h"
 #include "widgets/ms-report-cards.h"
 
+#define MAX_NOTICES 20
+
 struct _MsReportPane
 {
   GtkBox parent_instance;
@@ -43,6 +45,23 @@ add_report (MsReportPane *self, const MsReport *report, GPtrArray *cards, GPtrAr
     }
 }
 
+static GtkWidget *
+new_notices (const GPtrArray *notices)
+{
+  GtkWidget *card = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+
+  gtk_widget_set_css_classes (card, (const char *[]){ "card", "fields", NULL });
+  for (guint i = 0; i < MIN (notices->len, MAX_NOTICES); i++)
+    {
+      const MsNotice *notice = notices->pdata[i];
+
+      gtk_box_append (
+          GTK_BOX (card),
+          ms_label_new (notice->text, notice->kind == MS_NOTICE_WARNING ? "warning" : NULL, TRUE));
+    }
+  return card;
+}
+
 static void
 show_section (MsReportPane *self)
 {
@@ -57,6 +76,8 @@ show_section (MsReportPane *self)
   add_report (self, self->report, cards, tabs);
   if (section < self->report->sections->len)
     add_report (self, self->report->sections->pdata[section], cards, tabs);
+  if (self->report->notices->len > 0)
+    g_ptr_array_add (cards, new_notices (self->report->notices));
   if (tabs->len > 0)
     ms_tables_pane_keep (self->tables, tabs);
   if (tabs->len > 0 && self->report->is_ranked)

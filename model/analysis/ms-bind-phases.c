@@ -118,6 +118,7 @@ add_segments (MsReport *report,
       report, ms_table_new ("segments", _ ("Segments"), columns, G_N_ELEMENTS (columns)));
   g_autoptr (GList) sorted = g_list_sort (g_hash_table_get_keys (times), (GCompareFunc) strcmp);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  MsPlot *plot = ms_plot_new (_ ("Shortest, median and longest"), MS_UNIT_MS, MS_UNIT_NUMBER);
 
   for (const char *const *name = ms_bind_segments; *name != NULL; name++)
     if (g_hash_table_contains (times, *name) || g_strv_contains (plane, *name))
@@ -140,12 +141,16 @@ add_segments (MsReport *report,
 
       spread (values, &cells[5]);
       ms_table_add_row (table, find_segment_name (log, name), cells);
+      if (count > 0)
+        ms_plot_add_row (plot, name, cells[5].real, cells[6].real, cells[7].real,
+                         find_segment_name (log, name));
       if (count > 0 && count < n_binds && g_strv_contains (plane, name))
         ms_warn (report->notices,
                  _ ("Segment %s is partial: it is in %u of %u binds. The others lost records, and are left "
                     "out of the total."),
                  name, count, n_binds);
     }
+  ms_report_add_plot (report, plot);
 }
 
 /* Sums within each bind, since the segments' minima together make a time that no bind achieved. */
@@ -290,6 +295,7 @@ measure (const MsHostLog *log, const MsHostSpan *span, double *measures)
 static void
 add_split (MsReport *report,
            MsTable *table,
+           MsPlot *plot,
            const MsHostLog *log,
            const guint32 *spans,
            guint32 count,
@@ -321,6 +327,8 @@ add_split (MsReport *report,
                    ms_real (median[RECORDING] / 1000), ms_real (median[RATIO]), ms_real (median[FAULTS]),
                    ms_real (median[THREAD_FAULTS]), ms_real (median[BLOCKED]), ms_real (median[PREEMPTED]),
                    ms_int (n_suspect) });
+  ms_plot_add_row (plot, segment, 0, median[CPU] / 1000, (median[CPU] + median[OFF_CPU]) / 1000,
+                   ms_ref (MS_REF_NAME, log->spans[*spans].name));
   if (n_suspect > 0)
     ms_warn (report->notices,
              _ ("A row of %s is unreliable: some of its spans have more CPU time than duration."), segment);
@@ -379,11 +387,25 @@ ms_phase_split_report (MsRun *run, const char *phase, GError **error)
   MsReport *report = ms_report_new (_ ("On and off the CPU"));
   MsTable *table = ms_table_new ("rows", _ ("Medians"), columns, G_N_ELEMENTS (columns));
 
+  /* A cold bind would dwarf the warm ones, so each has its own scale. */
+  MsPlot *plots[] = { ms_plot_new (_ ("Cold binds"), MS_UNIT_US, MS_UNIT_NUMBER),
+                      ms_plot_new (_ ("Warm binds"), MS_UNIT_US, MS_UNIT_NUMBER) };
+
   ms_report_add_count (report, "incomplete_spans", _ ("Spans without all their counters"), n_incomplete);
   ms_buckets_init (&rows, 2 * names.len, row_of, sizeof *row_of, log->n_spans);
   for (guint32 row = 0; row < 2 * names.len; row++)
     if (ms_buckets_size (&rows, row) > 0)
-      add_split (report, table, log, ms_buckets_get (&rows, row), ms_buckets_size (&rows, row), row % 2 == 0);
+      add_split (report, table, plots[row % 2], log, ms_buckets_get (&rows, row),
+                 ms_buckets_size (&rows, row), row % 2 == 0);
   ms_report_add_table (report, table);
+  for (gsize i = G_N_ELEMENTS (plots); i-- > 0;)
+    {
+      plots[i]->part_titles[0] = _ ("On CPU");
+      plots[i]->part_titles[1] = _ ("Off CPU");
+      if (plots[i]->rows->len > 0)
+        ms_report_add_plot (report, plots[i]);
+      else
+        ms_plot_unref (plots[i]);
+    }
   return report;
 }

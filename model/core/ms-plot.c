@@ -5,8 +5,12 @@ ms_plot_new (const char *x_title, MsUnit x_unit, MsUnit y_unit)
 {
   MsPlot *self = g_atomic_rc_box_new (MsPlot);
 
-  *self = (MsPlot){ x_title, x_unit, y_unit, .bins = ms_array_new (MsPlotBin),
-                    .marks = ms_array_new (MsPlotMark) };
+  *self = (MsPlot){ x_title,
+                    x_unit,
+                    y_unit,
+                    .bins = ms_array_new (MsPlotBin),
+                    .marks = ms_array_new (MsPlotMark),
+                    .rows = ms_array_new (MsPlotRow) };
   return self;
 }
 
@@ -21,6 +25,7 @@ clear_plot (gpointer plot)
 {
   g_array_unref (((MsPlot *) plot)->bins);
   g_array_unref (((MsPlot *) plot)->marks);
+  g_array_unref (((MsPlot *) plot)->rows);
 }
 
 void
@@ -39,6 +44,17 @@ ms_plot_add_mark (MsPlot *self, double x, const char *format, ...)
   va_start (args, format);
   g_vsnprintf (mark->label, sizeof mark->label, format, args);
   va_end (args);
+}
+
+void
+ms_plot_add_row (MsPlot *self, const char *label, double from, double middle, double until, MsRef ref)
+{
+  MsPlotRow *row = ms_array_push (self->rows, MsPlotRow);
+  const char *end;
+
+  *row = (MsPlotRow){ "", from, middle, until, ref };
+  g_utf8_validate_len (label, MIN (strlen (label), sizeof row->label - 1), &end);
+  memcpy (row->label, label, (gsize) (end - label));
 }
 
 #define MAX_BINS 32

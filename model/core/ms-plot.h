@@ -18,6 +18,14 @@ typedef struct
   char label[32];
 } MsPlotMark;
 
+/* A labelled bar across. */
+typedef struct
+{
+  char label[48];
+  double from, middle, until;
+  MsRef ref; /* that a click leads to */
+} MsPlotRow;
+
 typedef struct
 {
   const char *x_title; /* translated and static */
@@ -26,6 +34,11 @@ typedef struct
   gboolean is_continuous;  /* its bins are the steps of one curve, not bars */
   GArray *bins;            /* MsPlotBin, from left to right */
   GArray *marks;           /* MsPlotMark */
+
+  /* In place of bins. A row is a range with a tick at its middle; or, if the parts have titles, two stacked
+   * bars that meet there. */
+  GArray *rows;               /* MsPlotRow, from the top */
+  const char *part_titles[2]; /* translated and static */
 } MsPlot;
 
 MsPlot *ms_plot_new (const char *x_title, MsUnit x_unit, MsUnit y_unit);
@@ -35,3 +48,4 @@ MsPlot *ms_plot_new_histogram (const MsKeyed *sorted, guint32 count, const MsClo
 MsPlot *ms_plot_ref (MsPlot *self);
 void ms_plot_unref (MsPlot *self);
 void ms_plot_add_mark (MsPlot *self, double x, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void ms_plot_add_row (MsPlot *self, const char *label, double from, double middle, double until, MsRef ref);

@@ -8,6 +8,7 @@ paint_sources = files(
   'ms-lane-plan.c',
   'ms-pen.c',
   'ms-plot-painter.c',
+  'ms-rows-painter.c',
   'ms-ruler.c',
   'ms-strip.c',
   'ms-table-painter.c',
