@@ -5,9 +5,11 @@
 #include "model/export/simpler/ms-host-write.h"
 
 static const MsOption option_rounds = { "rounds-table", .title = N_ ("Rounds"),
-                                        .help = N_ ("List each run of the callable that has most") };
+                                        .help = N_ ("List each run of the callable that has most"),
+                                        .group = "table" };
 static const MsOption option_tree = { "tree", .title = N_ ("Median tree"),
-                                      .help = N_ ("Nest the stages, and give their medians") };
+                                      .help = N_ ("Nest the stages, and give their medians"),
+                                      .group = "table" };
 static const MsOption option_swimlane = { "swimlane", 0, MS_OPTION_FILE, "FILE",
                                           .help = N_ ("Also write the host swimlane as a Chrome trace") };
 static const MsOption option_trace_out = { "trace-out", 0, MS_OPTION_FILE, "FILE",

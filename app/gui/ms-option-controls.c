@@ -21,9 +21,22 @@ read_control (GtkWidget *control)
   return *text != '\0' ? text : NULL;
 }
 
+/* Grouped check buttons would not do: none of the flags need be set. */
+static void
+clear_rivals (GtkWidget *control, const char *group)
+{
+  for (GtkWidget *other = gtk_widget_get_first_child (gtk_widget_get_parent (control)); other != NULL;
+       other = gtk_widget_get_next_sibling (other))
+    if (other != control && g_strcmp0 (g_object_get_data (G_OBJECT (other), "group"), group) == 0)
+      gtk_check_button_set_active (GTK_CHECK_BUTTON (other), FALSE);
+}
+
 static void
 on_changed (GtkWidget *control, GParamSpec *property, Binding *binding)
 {
+  if (binding->option->group != NULL && read_control (control) != NULL)
+    clear_rivals (control, binding->option->group);
+
   g_autoptr (GError) error = NULL;
   gboolean valid = ms_options_set (binding->options, binding->option, read_control (control), &error);
 
@@ -90,6 +103,7 @@ ms_add_option_controls (GtkBox *box,
 
       GtkWidget *control = new_control (binding.option, options, &signal);
 
+      g_object_set_data (G_OBJECT (control), "group", (gpointer) binding.option->group);
       gtk_widget_set_tooltip_text (control, _ (binding.option->help));
       gtk_accessible_update_property (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                       _ (binding.option->title), -1);

@@ -25,6 +25,7 @@ typedef struct
   const char *fallback; /* the default, as it would be typed; NULL for none */
   const char *title;    /* untranslated label of its control; NULL if the window offers none */
   const char *help;     /* untranslated */
+  const char *group;    /* of flags, of which only one may be set; may be NULL */
 } MsOption;
 
 /* Values by option. A NULL MsOptions holds the defaults. */
