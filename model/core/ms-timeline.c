@@ -49,6 +49,7 @@ ms_timeline_new (const MsStringPool *names, MsClock clock)
 
   self->clock = clock;
   self->names = names;
+  self->hatched_name = MS_NONE;
   self->colors = g_new (MsColor, n_names + 1);
   for (guint32 name = 0; name < n_names; name++)
     self->colors[name] = ms_color_for_name (ms_string_pool_get (names, name));

@@ -99,6 +99,8 @@ typedef struct
   const char *overview_title; /* translated and static */
   guint8 *unfinished; /* by item, owned: not 0 for a slice whose end was never recorded. May be NULL */
 
+  guint32 hatched_name; /* of slices that stand for a range of possible times; MS_NONE for none */
+
   /* Set by ms_timeline_finish(). */
   gint64 start, end;
   guint32 n_slices, n_summaries, n_items;

@@ -485,3 +485,22 @@ ms_pen_message (MsPen *self, const char *text)
     ms_pen_text (self, font, MAX ((self->width - ms_font_measure (font, text, self->width)) / 2, 8),
                  MIN (self->height / 2, 140), text, self->width - 16, self->theme->dim_text);
 }
+
+#define HATCH_STEP 8
+
+void
+ms_pen_hatch (MsPen *self, MsRect rect, MsColor color, double alpha)
+{
+  double left = MAX (rect.x, 0), right = MIN (rect.x + rect.width, self->width), top = MAX (rect.y, 0),
+         bottom = MIN (rect.y + rect.height, self->height);
+
+  /* Along each line x + y is constant, so that neighbouring areas join up. */
+  for (int sum = (int) MIN (left + top, 1e6) / HATCH_STEP * HATCH_STEP;
+       left < right && top < bottom && sum < right + bottom; sum += HATCH_STEP)
+    {
+      double from = MAX (left, sum - bottom), until = MIN (right, sum - top);
+
+      if (from < until)
+        ms_pen_line (self, from, sum - from, until, sum - until, color, alpha);
+    }
+}

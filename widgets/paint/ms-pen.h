@@ -113,6 +113,9 @@ void ms_pen_copy_columns (MsPen *self,
 /* A smooth line one logical pixel wide. */
 void ms_pen_line (MsPen *self, double x0, double y0, double x1, double y1, MsColor color, double alpha);
 
+/* Diagonal lines across @rect. */
+void ms_pen_hatch (MsPen *self, MsRect rect, MsColor color, double alpha);
+
 /* The corners must be near the picture. */
 void ms_pen_fill_convex (MsPen *self, const double *xs, const double *ys, guint count, MsColor color);
 

@@ -113,6 +113,9 @@ finish_bars (Painter *self, const MsTimeline *timeline, const MsSliceRow *row, d
         }
       if (timeline->unfinished != NULL && timeline->unfinished[row->item[bar->index]])
         paint_fade (self, bar, y, height);
+      if (row->name[bar->index] == timeline->hatched_name)
+        ms_pen_hatch (self->pen, (MsRect){ bar->left, y, bar->right - bar->left, height },
+                      self->pen->theme->background, 0.8);
       if (height >= LEAST_LABELLED_ROW)
         paint_label (self, timeline, row, bar, y, height);
     }

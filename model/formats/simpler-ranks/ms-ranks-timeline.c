@@ -165,6 +165,7 @@ add_placement (MsTimeline *timeline, const MsRanks *self, const MsRank *rank)
            self->window_name, rank->first_item);
   add_bar (timeline, "slack", placement->low - self->origin, ms_placement_get_slack (placement),
            self->slack_name, rank->first_item + 1);
+  timeline->hatched_name = self->slack_name;
   timeline->colors[self->slack_name] = MS_COLOR_FRONT_GAP;
   timeline->colors[self->window_name] = MS_COLOR_NEUTRAL;
 }
