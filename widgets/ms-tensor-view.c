@@ -4,6 +4,7 @@
 #include "widgets/paint/ms-tensor-painter.h"
 
 #define MAX_COPIED (1 << 20)
+#define MAX_HEAT_CELL 48 /* pixels */
 
 struct _MsTensorView
 {
@@ -12,8 +13,9 @@ struct _MsTensorView
   MsRun *run; /* NULL until it has a tensor */
   MsTensorScene scene;
   gboolean as_heat_map;
-  MsHeatMap *map;
-  char *message; /* in place of the map */
+  MsHeatMap *map, *detail;
+  MsRegion wanted; /* of the detail that is shown or on its way */
+  char *message;   /* in place of the map */
   MsJob *reducing;
 };
 
@@ -33,9 +35,110 @@ get_scene (MsTensorView *self)
   return &self->scene;
 }
 
+static MsHeatScene
+get_heat_scene (MsTensorView *self)
+{
+  return (MsHeatScene){ self->map, self->detail, ms_canvas_get_viewport (MS_CANVAS (self)),
+                        gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)) };
+}
+
+typedef struct
+{
+  MsRun *run;
+  MsTensor tensor;
+  guint64 plane;
+  MsRegion region;
+} Request;
+
+static gpointer
+reduce (gpointer data, MsJob *job, GError **error)
+{
+  const Request *request = data;
+
+  return ms_tensor_new_heat_map (&request->tensor, request->plane, request->region, job, error);
+}
+
+static void
+free_request (gpointer data)
+{
+  ms_run_unref (((Request *) data)->run);
+  g_free (data);
+}
+
+/* The first is of the whole plane. */
+static void
+on_reduced (gpointer owner, gpointer result, const GError *error)
+{
+  MsTensorView *self = owner;
+
+  g_clear_pointer (&self->detail, g_free);
+  g_clear_pointer (&self->message, g_free);
+  *(self->map == NULL ? &self->map : &self->detail) = result;
+  self->message = result == NULL ? g_utf8_make_valid (error->message, -1) : NULL;
+  ms_canvas_repaint (owner);
+}
+
+static void
+start_reducing (MsTensorView *self, MsRegion region)
+{
+  static const MsWork work = { reduce, free_request, g_free, on_reduced };
+  Request request = { ms_run_ref (self->run), self->scene.tensor, self->scene.plane, region };
+
+  self->wanted = region;
+  ms_work_start (&self->reducing, &work, self, g_memdup2 (&request, sizeof request));
+}
+
+/* Reads what is in view again, if the map of the whole plane is coarser than that would be. */
+static void
+refine (MsTensorView *self, MsRegion region)
+{
+  const MsHeatMap *map = self->map;
+
+  /* Narrow rows lose nothing by being read whole, which is far quicker. */
+  if (map->block_columns == 1)
+    region = (MsRegion){ region.row, 0, region.n_rows, map->region.n_columns };
+  if (memcmp (&region, &self->wanted, sizeof region) == 0
+      || (map->block_rows == 1 && map->block_columns == 1))
+    return;
+  if (memcmp (&region, &map->region, sizeof region) != 0)
+    {
+      start_reducing (self, region);
+      return;
+    }
+  self->wanted = region;
+  ms_work_cancel (&self->reducing);
+  g_clear_pointer (&self->detail, g_free);
+}
+
+static void
+paint_heat_map (MsTensorView *self, MsPen *pen)
+{
+  MsHeatScene scene = get_heat_scene (self);
+
+  refine (self, ms_heat_map_get_visible (&scene));
+  scene.detail = self->detail;
+  ms_heat_map_paint (&scene, pen);
+  ms_pen_message (pen, self->message);
+}
+
+static MsExtent
+arrange_heat_map (const MsTensor *tensor, int width, int height)
+{
+  MsRect area = { 0, MS_HEAT_LEGEND_HEIGHT, MAX (width, 1), MAX (height - MS_HEAT_LEGEND_HEIGHT, 1) };
+
+  return (MsExtent){ area,
+                     { 0, 0, area.width, area.height },
+                     MS_ZOOM_BOTH,
+                     MAX_HEAT_CELL
+                         * MAX ((double) ms_tensor_get_columns (tensor) / area.width,
+                                (double) ms_tensor_get_rows (tensor) / area.height) };
+}
+
 static MsExtent
 ms_tensor_view_arrange (MsCanvas *canvas, int width, int height)
 {
+  if (MS_TENSOR_VIEW (canvas)->as_heat_map)
+    return arrange_heat_map (&MS_TENSOR_VIEW (canvas)->scene.tensor, width, height);
   if (!shows_grid (MS_TENSOR_VIEW (canvas)))
     return (MsExtent){ .area = { 0, 0, width, height } };
 
@@ -55,7 +158,7 @@ ms_tensor_view_paint (MsCanvas *canvas, MsPen *pen)
   if (shows_grid (self))
     ms_tensor_paint (get_scene (self), pen);
   else if (self->map != NULL)
-    ms_heat_map_paint (self->map, pen);
+    paint_heat_map (self, pen);
   else
     {
       ms_pen_fill (pen, (MsRect){ 0, 0, pen->width, pen->height }, pen->theme->background);
@@ -66,9 +169,9 @@ ms_tensor_view_paint (MsCanvas *canvas, MsPen *pen)
 static const MsHeatCell *
 pick_heat (MsTensorView *self, double x, double y)
 {
-  return self->map != NULL ? ms_heat_map_pick (self->map, x, y, gtk_widget_get_width (GTK_WIDGET (self)),
-                                               gtk_widget_get_height (GTK_WIDGET (self)))
-                           : NULL;
+  MsHeatScene scene = get_heat_scene (self);
+
+  return self->map != NULL ? ms_heat_map_pick (&scene, x, y) : NULL;
 }
 
 static gboolean
@@ -177,38 +280,6 @@ ms_tensor_view_key (MsCanvas *canvas, guint keyval, GdkModifierType modifiers)
   return TRUE;
 }
 
-typedef struct
-{
-  MsRun *run;
-  MsTensor tensor;
-  guint64 plane;
-} Request;
-
-static gpointer
-reduce (gpointer data, MsJob *job, GError **error)
-{
-  const Request *request = data;
-
-  return ms_tensor_new_heat_map (&request->tensor, request->plane, job, error);
-}
-
-static void
-free_request (gpointer data)
-{
-  ms_run_unref (((Request *) data)->run);
-  g_free (data);
-}
-
-static void
-on_reduced (gpointer owner, gpointer result, const GError *error)
-{
-  MsTensorView *self = owner;
-
-  self->map = result;
-  self->message = result == NULL ? g_utf8_make_valid (error->message, -1) : NULL;
-  ms_canvas_repaint (owner);
-}
-
 void
 ms_tensor_view_show (MsTensorView *self,
                      MsRun *run,
@@ -217,13 +288,14 @@ ms_tensor_view_show (MsTensorView *self,
                      MsNotation notation,
                      gboolean as_heat_map)
 {
-  static const MsWork work = { reduce, free_request, g_free, on_reduced };
+  gboolean keeps_mode = as_heat_map == self->as_heat_map;
   gboolean is_alike = self->run != NULL
                       && ms_tensor_get_rows (tensor) == ms_tensor_get_rows (&self->scene.tensor)
                       && ms_tensor_get_columns (tensor) == ms_tensor_get_columns (&self->scene.tensor);
 
   ms_work_cancel (&self->reducing);
   g_clear_pointer (&self->map, g_free);
+  g_clear_pointer (&self->detail, g_free);
   g_clear_pointer (&self->message, g_free);
   ms_run_ref (run);
   g_clear_pointer (&self->run, ms_run_unref);
@@ -233,11 +305,15 @@ ms_tensor_view_show (MsTensorView *self,
   self->scene.notation = notation;
   self->as_heat_map = as_heat_map;
   ms_canvas_rearrange (MS_CANVAS (self));
-  if (!is_alike)
-    ms_tensor_view_go_to (self, 0);
+  if (!is_alike || !keeps_mode)
+    {
+      ms_canvas_set_viewport (MS_CANVAS (self), (MsViewport){ 0, 0, 1, 1 });
+      self->scene.anchor = self->scene.cursor = is_alike ? self->scene.cursor : (MsCell){ 0, 0 };
+    }
   if (as_heat_map)
-    ms_work_start (&self->reducing, &work, self,
-                   g_memdup2 (&(Request){ ms_run_ref (run), *tensor, plane }, sizeof (Request)));
+    start_reducing (self, (MsRegion){ 0, 0, ms_tensor_get_rows (tensor), ms_tensor_get_columns (tensor) });
+  else if (!keeps_mode)
+    ms_tensor_view_go_to (self, ms_tensor_view_get_element (self));
   ms_canvas_repaint (MS_CANVAS (self));
 }
 
@@ -269,6 +345,7 @@ ms_tensor_view_dispose (GObject *object)
   ms_work_cancel (&self->reducing);
   g_clear_pointer (&self->run, ms_run_unref);
   g_clear_pointer (&self->map, g_free);
+  g_clear_pointer (&self->detail, g_free);
   g_clear_pointer (&self->message, g_free);
   G_OBJECT_CLASS (ms_tensor_view_parent_class)->dispose (object);
 }

@@ -69,8 +69,8 @@ check_payload (MsRun *run, const MsArgsDump *dump, const GArray *indexes, GError
   return TRUE;
 }
 
-gboolean
-ms_args_export (MsRun *run, const GArray *indexes, const char *folder, MsJob *job, GError **error)
+static gboolean
+export_records (MsRun *run, const GArray *indexes, const char *folder, MsJob *job, GError **error)
 {
   const MsArgsDump *dump = ms_args_get (run, NULL, NULL);
   g_autoptr (GString) path = g_string_new (NULL);
@@ -93,6 +93,17 @@ ms_args_export (MsRun *run, const GArray *indexes, const char *folder, MsJob *jo
     }
   return TRUE;
 }
+
+static gboolean
+export_filtered (MsExportRequest *request, const char *path, MsJob *job, GError **error)
+{
+  MsArgsFilter filter = ms_args_get_filter (request->options);
+  g_autoptr (GArray) indexes = ms_args_select (request->run, &filter, error);
+
+  return indexes != NULL && export_records (request->run, indexes, path, job, error);
+}
+
+const MsExport ms_args_text_export = { .fill_folder = export_filtered };
 
 /* The subject of the report. */
 typedef struct
@@ -166,7 +177,7 @@ static gboolean
 save_args (MsRun *run, const MsReport *report, const MsOptions *options, GError **error)
 {
   return ms_options_get (options, &option_export) == NULL
-         || ms_args_export (run, ((const Selection *) report->subject)->indexes,
+         || export_records (run, ((const Selection *) report->subject)->indexes,
                             ms_options_get (options, &option_folder), NULL, error);
 }
 
@@ -174,6 +185,7 @@ static const MsCommand args = {
   .name = "args",
   .title = N_ ("Arguments"),
   .summary = N_ ("List the arguments that tasks were given and produced, and print or export them"),
+  .flags = MS_COMMAND_HAS_PAGE,
   .search = { &ms_format_simpler_args },
   .newest = &ms_format_simpler_args,
   .options = ms_args_options,

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/commands/ms-command.h"
+#include "app/commands/ms-export.h"
 #include "model/analysis/ms-args-report.h"
 
 /* Both are NULL-terminated. */
@@ -12,5 +12,5 @@ extern const MsOption *const ms_args_options[];
 /* The filter borrows from @options. */
 MsArgsFilter ms_args_get_filter (const MsOptions *options);
 
-/* Writes a text file in @folder, which is made if need be, for each of @indexes, an array of guint32. */
-gboolean ms_args_export (MsRun *run, const GArray *indexes, const char *folder, MsJob *job, GError **error);
+/* Writes a text file for each record that passes the filters in the request's options. */
+extern const MsExport ms_args_text_export;

@@ -11,6 +11,7 @@ typedef enum
   MS_COMMAND_TAKES_ALL =
       1 << 0, /* it reports every run of a choice, and passes over those that it does not apply to */
   MS_COMMAND_TAKES_PATHS = 1 << 1, /* it reports each of several PATHs */
+  MS_COMMAND_HAS_PAGE = 1 << 7,    /* the window gives it a page, and no place among the reports */
 } MsCommandFlags;
 
 /* A NULL-terminated list of options, for a static table. */

@@ -236,6 +236,7 @@ const MsExport ms_exports[] = {
   { MS_VIEW_REPORTS, "csv", N_ ("CSV…"), ".csv", write_table, .variant = MS_REPORT_CSV },
   { MS_VIEW_REPORTS, "markdown", N_ ("Markdown…"), ".md", write_table, .variant = MS_REPORT_MARKDOWN },
   { MS_VIEW_REPORTS, "json", N_ ("JSON…"), ".table.json", write_table, .variant = MS_REPORT_JSON },
+  { MS_VIEW_REPORTS, "text", N_ ("Plain Text…"), ".txt", write_table, .variant = MS_REPORT_TEXT },
   { 0 },
 };
 

@@ -73,6 +73,9 @@ struct MsExport
   gboolean takes_part; /* it can be limited to what is in view */
   gboolean needs_path;
   int variant; /* for the writer */
+
+  /* In place of the writer, for an export that is a folder of files. */
+  gboolean (*fill_folder) (MsExportRequest *request, const char *path, MsJob *job, GError **error);
 };
 
 /* In the order of menus, ending with one without a format. */

@@ -3,11 +3,14 @@
 #include "app/gui/ms-args-page.h"
 
 #include "app/commands/ms-args-command.h"
+#include "app/gui/ms-export-menu.h"
 #include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-option-controls.h"
 #include "app/gui/ms-tables-pane.h"
 #include "app/gui/ms-tensor-pane.h"
 #include "widgets/ms-report-cards.h"
+
+#define PROGRESS_INTERVAL_MS 100
 
 struct _MsArgsPage
 {
@@ -17,13 +20,16 @@ struct _MsArgsPage
   GtkBox *filters;
   GtkToggleButton *scan;
   GtkLabel *verdict;
+  GtkWidget *scan_status;
+  GtkProgressBar *progress;
   MsTablesPane *tables;
   MsTensorPane *tensor;
 
   const MsArgsDump *dump; /* NULL until it has been read */
   MsOptions *options;
   MsArgFinding *findings;
-  MsJob *reading, *scanning, *exporting;
+  MsJob *reading, *scanning;
+  guint progress_timer;
 };
 
 G_DEFINE_FINAL_TYPE (MsArgsPage, ms_args_page, MS_TYPE_PAGE)
@@ -150,6 +156,26 @@ on_scanned (gpointer owner, gpointer result, const GError *error)
   show_findings (self);
 }
 
+/* A quick scan is over before this first runs. */
+static gboolean
+show_progress (gpointer owner)
+{
+  MsArgsPage *self = owner;
+
+  gtk_widget_set_visible (self->scan_status, self->scanning != NULL);
+  if (self->scanning != NULL)
+    gtk_progress_bar_set_fraction (self->progress, ms_job_get_fraction (self->scanning));
+  else
+    self->progress_timer = 0;
+  return self->scanning != NULL;
+}
+
+static void
+on_cancel_clicked (MsArgsPage *self)
+{
+  gtk_toggle_button_set_active (self->scan, FALSE);
+}
+
 static void
 on_scan_toggled (MsArgsPage *self)
 {
@@ -158,7 +184,9 @@ on_scan_toggled (MsArgsPage *self)
 
   ms_work_cancel (&self->scanning);
   g_clear_pointer (&self->findings, g_free);
-  set_verdict (self, is_wanted ? _ ("Scanning the payload…") : "");
+  set_verdict (self, "");
+  if (self->progress_timer == 0)
+    self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
   if (is_wanted)
     ms_work_start (&self->scanning, &work, self,
                    ms_session_new_request (ms_page_get_session (MS_PAGE (self))));
@@ -166,62 +194,12 @@ on_scan_toggled (MsArgsPage *self)
     update_table (self);
 }
 
-typedef struct
-{
-  MsRun *run;
-  MsOptions *options;
-  char *folder;
-} Exporting;
-
-static void
-free_exporting (gpointer data)
-{
-  Exporting *exporting = data;
-
-  ms_run_unref (exporting->run);
-  ms_options_free (exporting->options);
-  g_free (exporting->folder);
-  g_free (exporting);
-}
-
-/* Returns what to tell the user. */
-static gpointer
-export_records (gpointer data, MsJob *job, GError **error)
-{
-  const Exporting *exporting = data;
-  MsArgsFilter filter = ms_args_get_filter (exporting->options);
-  g_autoptr (GArray) indexes = ms_args_select (exporting->run, &filter, error);
-
-  if (indexes == NULL || !ms_args_export (exporting->run, indexes, exporting->folder, job, error))
-    return NULL;
-  return g_strdup_printf (ngettext ("%u file was written", "%u files were written", indexes->len),
-                          indexes->len);
-}
-
-static void
-on_exported (gpointer owner, gpointer result, const GError *error)
-{
-  g_autofree char *text = result;
-
-  ms_toast (owner, text != NULL ? text : error->message);
-}
-
 static void
 on_folder_chosen (GtkWidget *owner, GFile *folder, gpointer unused)
 {
-  static const MsWork work = { export_records, free_exporting, g_free, on_exported };
-  MsArgsPage *self = MS_ARGS_PAGE (owner);
-
-  if (g_file_peek_path (folder) == NULL)
-    {
-      ms_toast (owner, _ ("Only a local file can be written"));
-      return;
-    }
-
-  Exporting exporting = { ms_run_ref (ms_page_get_run (MS_PAGE (self))), ms_options_copy (self->options),
-                          g_file_get_path (folder) };
-
-  ms_work_start (&self->exporting, &work, self, g_memdup2 (&exporting, sizeof exporting));
+  ms_export_start (owner, &ms_args_text_export,
+                   ms_export_request_new (ms_page_get_run (MS_PAGE (owner)), MS_ARGS_PAGE (owner)->options),
+                   folder);
 }
 
 static void
@@ -265,7 +243,7 @@ ms_args_page_dispose (GObject *object)
 
   ms_work_cancel (&self->reading);
   ms_work_cancel (&self->scanning);
-  ms_work_cancel (&self->exporting);
+  g_clear_handle_id (&self->progress_timer, g_source_remove);
   G_OBJECT_CLASS (ms_args_page_parent_class)->dispose (object);
   g_clear_pointer (&self->options, ms_options_free);
   g_clear_pointer (&self->findings, g_free);
@@ -287,9 +265,12 @@ ms_args_page_class_init (MsArgsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsArgsPage, filters);
   gtk_widget_class_bind_template_child (widget_class, MsArgsPage, scan);
   gtk_widget_class_bind_template_child (widget_class, MsArgsPage, verdict);
+  gtk_widget_class_bind_template_child (widget_class, MsArgsPage, scan_status);
+  gtk_widget_class_bind_template_child (widget_class, MsArgsPage, progress);
   gtk_widget_class_bind_template_child (widget_class, MsArgsPage, tables);
   gtk_widget_class_bind_template_child (widget_class, MsArgsPage, tensor);
   gtk_widget_class_bind_template_callback (widget_class, on_scan_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_cancel_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_export_clicked);
 }
 

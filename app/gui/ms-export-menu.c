@@ -62,6 +62,10 @@ static gpointer
 run_task (gpointer data, MsJob *job, GError **error)
 {
   Task *task = data;
+
+  if (task->export->fill_folder != NULL)
+    return task->export->fill_folder (task->request, task->path, job, error) ? g_bytes_new (NULL, 0) : NULL;
+
   g_autoptr (MsOutput) out = task->path != NULL
                                  ? ms_open_output (task->request->run->inputs, task->path, job, error)
                                  : ms_output_new_for_memory ();
@@ -92,21 +96,47 @@ free_task (gpointer data)
   g_application_release (g_application_get_default ());
 }
 
+/* Returns what to tell the user. */
+static char *
+deliver (const Task *task, GBytes *bytes)
+{
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (task->exporter->window);
+
+  if (task->path != NULL)
+    {
+      g_autofree char *name = g_filename_display_basename (task->path);
+
+      return g_strdup_printf (_ ("Exported “%s”"), name);
+    }
+  if (task->export->view == MS_VIEW_REPORTS)
+    {
+      g_autofree char *text =
+          g_bytes_get_size (bytes) > 0
+              ? g_utf8_make_valid (g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes))
+              : g_strdup ("");
+
+      gdk_clipboard_set_text (clipboard, text);
+      return g_strdup (_ ("The table was copied"));
+    }
+
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GdkTexture) image = gdk_texture_new_from_bytes (bytes, &failure);
+
+  if (image != NULL)
+    gdk_clipboard_set_texture (clipboard, image);
+  return g_strdup (image != NULL ? _ ("The picture was copied") : failure->message);
+}
+
 static void
 on_done (gpointer owner, gpointer result, const GError *error)
 {
   Task *task = owner;
   GtkWidget *window = task->exporter->window;
   g_autoptr (GBytes) bytes = result;
-  g_autoptr (GdkTexture) image =
-      bytes != NULL && task->path == NULL ? gdk_texture_new_from_bytes (bytes, NULL) : NULL;
-  g_autofree char *name = task->path != NULL ? g_filename_display_basename (task->path) : NULL,
-                  *saved = name != NULL ? g_strdup_printf (_ ("Exported “%s”"), name) : NULL;
+  g_autofree char *outcome = bytes != NULL ? deliver (task, bytes) : g_strdup (error->message);
 
   g_ptr_array_remove (task->exporter->tasks, task);
-  if (image != NULL)
-    gdk_clipboard_set_texture (gtk_widget_get_clipboard (window), image);
-  ms_toast (window, error != NULL ? error->message : saved != NULL ? saved : _ ("The picture was copied"));
+  ms_toast (window, outcome);
   for (guint i = 0; i < task->request->notices->len; i++)
     ms_toast (window, ((const MsNotice *) task->request->notices->pdata[i])->text);
 }
@@ -136,17 +166,29 @@ show_progress (gpointer data)
 
 /* The application is held until a cancelled export has removed its temporary file. */
 static void
-start (Exporter *self, const MsExport *export, gboolean visible_part, const char *path)
+start (Exporter *self, const MsExport *export, MsExportRequest *request, const char *path)
 {
   static const MsWork work = { run_task, free_task, (GDestroyNotify) g_bytes_unref, on_done };
   Task *task = g_new (Task, 1);
 
-  *task = (Task){ self, export, new_request (self, export->view, visible_part), g_strdup (path),
-                  ++self->n_started };
+  *task = (Task){ self, export, request, g_strdup (path), ++self->n_started };
   task->timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, task);
   g_application_hold (g_application_get_default ());
   g_ptr_array_add (self->tasks, task);
   ms_work_start (&task->job, &work, task, task);
+}
+
+void
+ms_export_start (GtkWidget *widget, const MsExport *export, MsExportRequest *request, GFile *file)
+{
+  if (file == NULL || g_file_peek_path (file) != NULL)
+    start (g_object_get_data (G_OBJECT (gtk_widget_get_root (widget)), "exporter"), export, request,
+           file != NULL ? g_file_peek_path (file) : NULL);
+  else
+    {
+      ms_toast (widget, _ ("Only a local file can be written"));
+      ms_export_request_free (request);
+    }
 }
 
 typedef struct
@@ -171,10 +213,9 @@ on_file_chosen (GtkWidget *window, GFile *file, gpointer data)
 {
   const Choice *choice = data;
 
-  if (g_file_peek_path (file) == NULL)
-    ms_toast (window, _ ("Only a local file can be written"));
-  else if (can_export (choice->exporter, choice->export))
-    start (choice->exporter, choice->export, choice->visible_part, g_file_peek_path (file));
+  if (can_export (choice->exporter, choice->export))
+    ms_export_start (window, choice->export,
+                     new_request (choice->exporter, choice->export->view, choice->visible_part), file);
 }
 
 static void
@@ -215,7 +256,7 @@ on_export_to (GSimpleAction *action, GVariant *target, gpointer data)
       request != NULL ? ms_export_find (request, format, get_current (self), FALSE, &error) : NULL;
 
   if (export != NULL)
-    start (self, export, FALSE, path);
+    start (self, export, new_request (self, export->view, FALSE), path);
   else
     ms_toast (self->window, error != NULL ? error->message : _ ("There is no run to export"));
 }
@@ -235,7 +276,7 @@ on_copy_image (GSimpleAction *action, GVariant *unused, gpointer self)
   const MsExport *export = find_image (self);
 
   if (export != NULL)
-    start (self, export, TRUE, NULL);
+    start (self, export, new_request (self, export->view, TRUE), NULL);
 }
 
 static void

@@ -10,3 +10,7 @@ void ms_export_menu_install (GtkApplicationWindow *window,
                              GtkMenuButton *button,
                              AdwToastOverlay *toasts,
                              MsRunView *(*get_view) (gpointer window));
+
+/* Writes @file in the background, with progress and cancelling in the window of @widget. Without a file, a
+ * picture or a table goes to the clipboard. It takes @request. */
+void ms_export_start (GtkWidget *widget, const MsExport *export, MsExportRequest *request, GFile *file);

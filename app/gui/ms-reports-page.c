@@ -29,7 +29,8 @@ ms_reports_page_start (MsPage *page)
   gtk_box_append (GTK_BOX (self), strip);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->stack));
   for (const MsCommand *const *command = ms_commands_list (); *command != NULL; command++)
-    if ((*command)->report != NULL && ms_command_applies (*command, ms_page_get_run (page), NULL))
+    if ((*command)->report != NULL && !((*command)->flags & MS_COMMAND_HAS_PAGE)
+        && ms_command_applies (*command, ms_page_get_run (page), NULL))
       gtk_stack_add_titled (self->stack, ms_report_pane_new (page, *command), (*command)->name,
                             _ ((*command)->title));
 }

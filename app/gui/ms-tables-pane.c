@@ -1,6 +1,6 @@
 #include "app/gui/ms-tables-pane.h"
 
-#include "app/commands/ms-command.h"
+#include "app/gui/ms-export-menu.h"
 #include "app/gui/ms-file-dialog.h"
 #include "widgets/ms-table-view.h"
 
@@ -11,7 +11,6 @@ struct _MsTablesPane
   GtkStack *stack;
   GtkEditable *filter;
   MsPage *page;
-  MsJob *writing;
 };
 
 G_DEFINE_FINAL_TYPE (MsTablesPane, ms_tables_pane, GTK_TYPE_BOX)
@@ -114,97 +113,47 @@ ms_tables_pane_show (MsTablesPane *self, const char *name)
   gtk_stack_set_visible_child_name (self->stack, name);
 }
 
-typedef struct
+static MsExportRequest *
+new_request (MsTablesPane *self)
 {
-  MsRun *run;
-  MsTable *table;
-  MsReportFormat format;
-  char *path; /* NULL for the clipboard */
-} Writing;
-
-static void
-free_writing (gpointer data)
-{
-  Writing *writing = data;
-
-  ms_run_unref (writing->run);
-  ms_table_unref (writing->table);
-  g_free (writing->path);
-  g_free (writing);
-}
-
-static gpointer
-write_table (gpointer data, MsJob *job, GError **error)
-{
-  Writing *writing = data;
-  g_autoptr (MsOutput) out = writing->path != NULL
-                                 ? ms_open_output (writing->run->inputs, writing->path, job, error)
-                                 : ms_output_new_for_memory ();
-
-  if (out != NULL)
-    ms_table_write (writing->table, writing->format, out);
-  return out != NULL && ms_output_commit (out, error) ? g_strdup (out->text->str) : NULL;
-}
-
-static void
-on_written (gpointer owner, gpointer result, const GError *error)
-{
-  g_autofree char *text = result;
-
-  if (text != NULL && *text != '\0')
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (owner), text);
-  ms_toast (owner, text == NULL    ? error->message
-                   : *text != '\0' ? _ ("The table was copied")
-                                   : _ ("The table was saved"));
-}
-
-/* Without @file, the table is copied. */
-static void
-start_writing (GtkWidget *owner, GFile *file, gpointer format)
-{
-  static const MsWork work = { write_table, free_writing, g_free, on_written };
-  MsTablesPane *self = MS_TABLES_PANE (owner);
   GtkWidget *view = ms_tables_pane_get_view (self);
   MsTable *table = view != NULL ? ms_table_view_get_table (MS_TABLE_VIEW (view)) : NULL;
+  MsExportRequest *request = ms_export_request_new (ms_page_get_run (self->page), NULL);
 
-  if (table == NULL || (file != NULL && g_file_peek_path (file) == NULL))
-    {
-      ms_toast (owner,
-                table == NULL ? _ ("There is no table here yet") : _ ("Only a local file can be written"));
-      return;
-    }
+  request->table = table != NULL ? ms_table_ref (table) : NULL;
+  return request;
+}
 
-  Writing writing = { ms_run_ref (ms_page_get_run (self->page)), ms_table_ref (table),
-                      GPOINTER_TO_INT (format), file != NULL ? g_file_get_path (file) : NULL };
+/* Without @file, the table is copied. It may have gone while a dialog was open. */
+static void
+start_writing (GtkWidget *owner, GFile *file, gpointer export)
+{
+  g_autoptr (MsExportRequest) request = new_request (MS_TABLES_PANE (owner));
 
-  ms_work_start (&self->writing, &work, self, g_memdup2 (&writing, sizeof writing));
+  if (ms_export_applies (export, request))
+    ms_export_start (owner, export, g_steal_pointer (&request), file);
 }
 
 static void
-on_menu_action (GtkWidget *widget, const char *action, GVariant *target)
+on_menu_action (GtkWidget *widget, const char *action, GVariant *format)
 {
-  static const char *const extensions[MS_N_REPORT_FORMATS] = { "txt", "json", "csv", "md" };
-  int format = 0;
+  MsTablesPane *self = MS_TABLES_PANE (widget);
+  g_autoptr (MsExportRequest) request = new_request (self);
+  const MsExport *export =
+      ms_export_find (request, g_variant_get_string (format, NULL), MS_VIEW_REPORTS, TRUE, NULL);
 
-  while (format + 1 < MS_N_REPORT_FORMATS
-         && strcmp (extensions[format], g_variant_get_string (target, NULL)) != 0)
-    format++;
-
-  g_autofree char *name = g_strdup_printf (
-      "%s.%s", gtk_stack_get_visible_child_name (MS_TABLES_PANE (widget)->stack), extensions[format]);
-
-  if (strcmp (action, "tables.copy") == 0)
-    start_writing (widget, NULL, GINT_TO_POINTER (format));
+  if (export == NULL)
+    ms_toast (widget, _ ("There is no table here yet"));
+  else if (g_str_equal (action, "tables.copy"))
+    start_writing (widget, NULL, (gpointer) export);
   else
-    ms_choose_files (widget, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save Table"), name, start_writing,
-                     GINT_TO_POINTER (format), NULL);
-}
+    {
+      g_autofree char *name =
+          g_strconcat (gtk_stack_get_visible_child_name (self->stack), strrchr (export->suffix, '.'), NULL);
 
-static void
-ms_tables_pane_dispose (GObject *object)
-{
-  ms_work_cancel (&MS_TABLES_PANE (object)->writing);
-  G_OBJECT_CLASS (ms_tables_pane_parent_class)->dispose (object);
+      ms_choose_files (widget, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save Table"), name, start_writing,
+                       (gpointer) export, NULL);
+    }
 }
 
 static void
@@ -212,7 +161,6 @@ ms_tables_pane_class_init (MsTablesPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = ms_tables_pane_dispose;
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-tables-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, MsTablesPane, stack);
   gtk_widget_class_bind_template_child (widget_class, MsTablesPane, filter);

@@ -10,7 +10,7 @@ struct _MsTensorPane
   GtkBox parent_instance;
 
   GtkStack *stack;
-  GtkLabel *message;
+  GtkLabel *message, *title;
   GtkBox *selectors;
   GtkDropDown *stage; /* MsStage, and then their difference */
   GtkDropDown *notation;
@@ -180,6 +180,7 @@ ms_tensor_pane_show (MsTensorPane *self, MsRun *run, guint32 index)
 {
   const MsArgsDump *dump = index != MS_NONE ? ms_args_get (run, NULL, NULL) : NULL;
   const MsArg *arg = dump != NULL ? &dump->args[index] : NULL;
+  g_autofree char *title = arg != NULL ? ms_args_name_record (run, index) : NULL;
 
   ms_work_cancel (&self->searching);
   self->run = NULL;
@@ -194,6 +195,7 @@ ms_tensor_pane_show (MsTensorPane *self, MsRun *run, guint32 index)
       self->tensors[arg->stage] = ms_args_dump_get_tensor (dump, index);
       gtk_widget_set_visible (GTK_WIDGET (self->stage), pair_stages (self, dump, index));
       gtk_drop_down_set_selected (self->stage, arg->stage);
+      gtk_label_set_text (self->title, title);
       gtk_editable_set_text (self->destination, "");
       add_selectors (self, get_tensor (self));
       gtk_stack_set_visible_child_name (self->stack, "tensor");
@@ -220,6 +222,7 @@ ms_tensor_pane_class_init (MsTensorPaneClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-tensor-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, MsTensorPane, stack);
   gtk_widget_class_bind_template_child (widget_class, MsTensorPane, message);
+  gtk_widget_class_bind_template_child (widget_class, MsTensorPane, title);
   gtk_widget_class_bind_template_child (widget_class, MsTensorPane, selectors);
   gtk_widget_class_bind_template_child (widget_class, MsTensorPane, stage);
   gtk_widget_class_bind_template_child (widget_class, MsTensorPane, notation);

@@ -167,6 +167,18 @@ make_title (const MsArg *arg)
                           ms_short_stage_words[arg->stage]);
 }
 
+char *
+ms_args_name_record (MsRun *run, guint32 index)
+{
+  const MsArg *arg = &ms_args_get (run, NULL, NULL)->args[index];
+  g_autofree char *title = make_title (arg);
+  GString *text = g_string_new (NULL);
+
+  ms_args_append_task (run, arg, text);
+  g_string_append_printf (text, " · %s", title);
+  return g_string_free (text, FALSE);
+}
+
 MsReport *
 ms_args_describe (MsRun *run, guint32 index, MsJob *job, GError **error)
 {

@@ -24,6 +24,9 @@ MsTable *ms_args_table_new (MsRun *run, GArray *indexes, const MsArgFinding *fin
 gboolean
 ms_args_add_contents (MsRun *run, guint32 index, guint64 limit, MsReport *report, MsJob *job, GError **error);
 
+/* Returns a record's task, position, role and stage, for people. */
+char *ms_args_name_record (MsRun *run, guint32 index);
+
 /* What the inspector says of a record. */
 MsReport *ms_args_describe (MsRun *run, guint32 index, MsJob *job, GError **error);
 

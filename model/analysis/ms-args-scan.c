@@ -63,6 +63,9 @@ ms_args_scan (const MsArgsDump *dump, MsJob *job, GError **error)
   g_autofree MsArgFinding *findings = g_new0 (MsArgFinding, (gsize) dump->n_args + 1);
 
   for (guint32 i = 0; i < dump->n_args; i++)
+    if (ms_dtype_can_be_nan (dump->args[i].dtype))
+      ms_job_expect (job, ms_args_dump_get_tensor (dump, i).n_available);
+  for (guint32 i = 0; i < dump->n_args; i++)
     if (!count_values (dump, i, &findings[i], job, error))
       return NULL;
   assign_blame (dump, findings);

@@ -20,6 +20,7 @@ static const struct
   [MS_UNIT_TEXT] = { "", 2 },     [MS_UNIT_NAME] = { "", 2 },   [MS_UNIT_NUMBER] = { "", 2 },
   [MS_UNIT_NS] = { "ns", 0 },     [MS_UNIT_US] = { "µs", 2 },   [MS_UNIT_MS] = { "ms", 3 },
   [MS_UNIT_PERCENT] = { "%", 1 }, [MS_UNIT_SHARE] = { "%", 1 }, [MS_UNIT_HEX] = { "", 0 },
+  [MS_UNIT_DIGITS] = { "", 4 },
 };
 
 const char *
@@ -47,8 +48,8 @@ ms_value_append (GString *out, MsValue value, MsUnit unit)
       break;
     case MS_VALUE_REAL:
       g_string_append_printf (
-          out, "%.*f", unit == MS_UNIT_NUMBER && value.real == floor (value.real) ? 0 : units[unit].decimals,
-          value.real);
+          out, unit == MS_UNIT_DIGITS ? "%.*g" : "%.*f",
+          unit == MS_UNIT_NUMBER && value.real == floor (value.real) ? 0 : units[unit].decimals, value.real);
       break;
     case MS_VALUE_ID:
       ms_append_uint (out, value.id);

@@ -83,7 +83,8 @@ typedef enum
   MS_UNIT_TEXT,
   MS_UNIT_NAME, /* text, with the name's colour beside it */
   MS_UNIT_NUMBER,
-  MS_UNIT_HEX, /* an address or a pattern of bits */
+  MS_UNIT_HEX,    /* an address or a pattern of bits */
+  MS_UNIT_DIGITS, /* a number of any size, to four significant digits */
   MS_UNIT_NS,
   MS_UNIT_US,
   MS_UNIT_MS,

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #define N_BINS 32
-#define MAX_HEAT_SIDE 256
 
 static gboolean
 measure_piece (const MsTensor *tensor, const MsTensorPiece *piece, gpointer data)
@@ -74,13 +73,14 @@ ms_tensor_new_histogram (const MsTensor *self,
   if (!ms_tensor_visit (self, 0, G_MAXUINT64, bin_piece, &binning, job, error))
     return NULL;
 
-  MsPlot *plot = ms_plot_new (_ ("from least to greatest"), MS_UNIT_PERCENT, MS_UNIT_NUMBER);
+  MsPlot *plot = ms_plot_new (_ ("value"), MS_UNIT_DIGITS, MS_UNIT_NUMBER);
 
-  for (int i = 0; i < N_BINS; i++)
+  for (int i = 0; i < (range > 0 ? N_BINS : 1); i++)
     *ms_array_push (plot->bins, MsPlotBin) =
-        (MsPlotBin){ 100.0 * i / N_BINS, 100.0 * (i + 1) / N_BINS, (double) binning.counts[i] };
+        (MsPlotBin){ statistics->least + range * i / N_BINS, statistics->least + range * (i + 1) / N_BINS,
+                     (double) binning.counts[i] };
   if (statistics->least < 0 && statistics->greatest > 0)
-    ms_plot_add_mark (plot, ms_percent (-statistics->least, range), "%s", _ ("zero"));
+    ms_plot_add_mark (plot, 0, "%s", _ ("zero"));
   return plot;
 }
 
@@ -106,27 +106,20 @@ ms_tensor_find_nonfinite (const MsTensor *self, guint64 from, guint64 *found, Ms
          && (*found != G_MAXUINT64 || ms_tensor_visit (self, 0, from, search_piece, found, job, error));
 }
 
-typedef struct
-{
-  MsHeatMap *map;
-  guint64 block_rows, block_columns;
-} Reduction;
-
 static gboolean
 reduce_piece (const MsTensor *tensor, const MsTensorPiece *piece, gpointer data)
 {
-  const Reduction *reduction = data;
-  MsHeatMap *map = reduction->map;
+  MsHeatMap *map = data;
   guint64 columns = ms_tensor_get_columns (tensor);
   guint packing = ms_dtype_get_packing (tensor->dtype);
 
   for (gsize i = 0; i < piece->count;)
     {
-      guint64 column = (piece->first + i) % columns,
-              row = (piece->first + i) / columns % ms_tensor_get_rows (tensor),
-              in_block = MIN (reduction->block_columns - column % reduction->block_columns, columns - column);
-      MsHeatCell *cell =
-          &map->cells[row / reduction->block_rows * map->n_columns + column / reduction->block_columns];
+      guint64 column = (piece->first + i) % columns - map->region.column,
+              row = (piece->first + i) / columns % ms_tensor_get_rows (tensor) - map->region.row,
+              in_block =
+                  MIN (map->block_columns - column % map->block_columns, map->region.n_columns - column);
+      MsHeatCell *cell = &map->cells[row / map->block_rows * map->n_columns + column / map->block_columns];
       gsize end = MIN (piece->count, i + in_block);
 
       for (gsize k = i * packing; k < end * packing; k++)
@@ -154,20 +147,30 @@ divide_up (guint64 count, guint64 by)
 }
 
 MsHeatMap *
-ms_tensor_new_heat_map (const MsTensor *self, guint64 plane, MsJob *job, GError **error)
+ms_tensor_new_heat_map (const MsTensor *self, guint64 plane, MsRegion region, MsJob *job, GError **error)
 {
-  guint64 rows = ms_tensor_get_rows (self), columns = ms_tensor_get_columns (self);
-  Reduction reduction = { NULL, divide_up (rows, MAX_HEAT_SIDE), divide_up (columns, MAX_HEAT_SIDE) };
-  gsize n_rows = divide_up (rows, reduction.block_rows),
-        n_columns = divide_up (columns, reduction.block_columns);
-  g_autofree MsHeatMap *map = reduction.map =
-      g_malloc (sizeof *map + n_rows * n_columns * sizeof (MsHeatCell));
+  guint64 block_rows = divide_up (region.n_rows, MS_HEAT_SIDE),
+          block_columns = divide_up (region.n_columns, MS_HEAT_SIDE);
+  gsize n_rows = divide_up (region.n_rows, block_rows),
+        n_columns = divide_up (region.n_columns, block_columns);
+  g_autofree MsHeatMap *map = g_malloc (sizeof *map + n_rows * n_columns * sizeof (MsHeatCell));
 
-  *map = (MsHeatMap){ (guint) n_rows, (guint) n_columns, INFINITY, -INFINITY };
+  *map = (MsHeatMap){ region,   block_rows, block_columns, (guint) n_rows, (guint) n_columns,
+                      INFINITY, -INFINITY };
   for (gsize i = 0; i < n_rows * n_columns; i++)
     map->cells[i] = (MsHeatCell){ 0, G_MAXUINT64 };
-  if (!ms_tensor_visit (self, plane * rows * columns, (plane + 1) * rows * columns, reduce_piece, &reduction,
-                        job, error))
-    return NULL;
+
+  /* Whole rows are neighbours in the file, and are read as one. */
+  guint64 columns = ms_tensor_get_columns (self), step = region.n_columns == columns ? region.n_rows : 1;
+
+  for (guint64 row = region.row; row < region.row + region.n_rows; row += step)
+    {
+      guint64 from = (plane * ms_tensor_get_rows (self) + row) * columns + region.column;
+
+      if (from >= self->n_available)
+        break;
+      if (!ms_tensor_visit (self, from, from + step * region.n_columns, reduce_piece, map, job, error))
+        return NULL;
+    }
   return g_steal_pointer (&map);
 }

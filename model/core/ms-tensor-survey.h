@@ -14,7 +14,7 @@ typedef struct
 
 gboolean ms_tensor_measure (const MsTensor *self, MsTensorStatistics *statistics, MsJob *job, GError **error);
 
-/* Of the finite values, which must be some. Across is the share of their range, in percent. */
+/* Of the finite values, which must be some. */
 MsPlot *ms_tensor_new_histogram (const MsTensor *self,
                                  const MsTensorStatistics *statistics,
                                  MsJob *job,
@@ -32,12 +32,24 @@ typedef struct
   guint64 element; /* G_MAXUINT64 if none of the block is available */
 } MsHeatCell;
 
+/* A rectangle of a plane. */
 typedef struct
 {
+  guint64 row, column, n_rows, n_columns;
+} MsRegion;
+
+/* A region of at most this many rows and columns has a cell for each element. */
+#define MS_HEAT_SIDE 256
+
+typedef struct
+{
+  MsRegion region;
+  guint64 block_rows, block_columns; /* of the elements of a cell; the last ones may have fewer */
   guint n_rows, n_columns;
-  double least, greatest; /* of the plane's finite values */
+  double least, greatest; /* of the region's finite values */
   MsHeatCell cells[];
 } MsHeatMap;
 
-/* Reduces one plane to a bounded size. Free it with g_free(). */
-MsHeatMap *ms_tensor_new_heat_map (const MsTensor *self, guint64 plane, MsJob *job, GError **error);
+/* Reduces a region, which must not be empty, to a bounded size. Free it with g_free(). */
+MsHeatMap *
+ms_tensor_new_heat_map (const MsTensor *self, guint64 plane, MsRegion region, MsJob *job, GError **error);

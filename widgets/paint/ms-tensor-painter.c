@@ -6,7 +6,6 @@
 
 #define TEXT_SIZE 0.9
 #define PADDING 6
-#define LEGEND_HEIGHT 28
 #define RAMP_WIDTH 120
 #define LEAST_MARK 3 /* pixels across a NaN or an infinity */
 
@@ -74,14 +73,6 @@ paint_text (MsPen *pen, MsRect rect, const char *text, MsColor color)
 
   ms_pen_text (pen, font, rect.x + rect.width - PADDING - width, rect.y + rect.height / 2, text,
                rect.width - PADDING, color);
-}
-
-static void
-paint_hatching (MsPen *pen, MsRect rect)
-{
-  for (int x = 0; x + rect.height <= rect.width; x += 2 * PADDING)
-    ms_pen_line (pen, rect.x + x, rect.y + rect.height, rect.x + x + rect.height, rect.y,
-                 pen->theme->dim_text, 0.4);
 }
 
 typedef struct
@@ -159,7 +150,7 @@ ms_tensor_paint (const MsTensorScene *self, MsPen *pen)
       ms_tensor_visit (&self->tensor, from, from + last.column - first.column + 1, paint_piece, &painting,
                        NULL, &failure);
       for (; painting.next.column <= last.column && failure == NULL; painting.next.column++)
-        paint_hatching (pen, ms_rect_grow (get_rect (self, painting.next), -2));
+        ms_pen_hatch (pen, ms_rect_grow (get_rect (self, painting.next), -2), pen->theme->dim_text, 0.4);
     }
   ms_pen_unclip (pen);
   if (failure != NULL)
@@ -185,18 +176,19 @@ static double
 paint_words (MsPen *pen, double x, const char *text)
 {
   return x + PADDING
-         + ms_pen_text (pen, ms_pen_get_font (pen, MS_SMALL_TEXT, FALSE), x, LEGEND_HEIGHT / 2.0, text,
-                        pen->width, pen->theme->text);
+         + ms_pen_text (pen, ms_pen_get_font (pen, MS_SMALL_TEXT, FALSE), x, MS_HEAT_LEGEND_HEIGHT / 2.0,
+                        text, pen->width, pen->theme->text);
 }
 
 static double
 paint_swatch (MsPen *pen, double x, double width, MsColor color)
 {
-  ms_pen_fill (pen, (MsRect){ x, LEGEND_HEIGHT / 2.0 - PADDING, width, 2 * PADDING }, color);
+  ms_pen_fill (pen, (MsRect){ x, MS_HEAT_LEGEND_HEIGHT / 2.0 - PADDING, width, 2 * PADDING }, color);
   return x + width;
 }
 
-static void
+/* Returns its right end. */
+static double
 paint_legend (const MsHeatMap *map, MsPen *pen)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -206,26 +198,68 @@ paint_legend (const MsHeatMap *map, MsPen *pen)
   x = paint_words (pen, paint_swatch (pen, x, 2 * PADDING, COLOR_INFINITE) + PADDING, _ ("Infinite"))
       + 2 * PADDING;
   if (map->least > map->greatest)
-    return;
+    return x;
   ms_append_digits (text, map->least, 4);
   x = paint_words (pen, x, text->str);
   for (int i = 0; i < RAMP_WIDTH; i++)
     x = paint_swatch (pen, x, 1,
                       get_heat_color (map, map->least + (map->greatest - map->least) * i / RAMP_WIDTH));
   ms_append_digits (g_string_truncate (text, 0), map->greatest, 4);
-  paint_words (pen, x + PADDING, text->str);
+  return paint_words (pen, x + PADDING, text->str);
 }
 
-void
-ms_heat_map_paint (const MsHeatMap *map, MsPen *pen)
+/* Returns where the plane's first element is drawn. */
+static MsRect
+place_first (const MsHeatScene *scene)
 {
-  double width = pen->width / map->n_columns, height = MAX (pen->height - LEGEND_HEIGHT, 1) / map->n_rows;
+  MsViewport at = scene->viewport;
 
-  ms_pen_fill (pen, (MsRect){ 0, 0, pen->width, pen->height }, pen->theme->background);
-  paint_legend (map, pen);
-  ms_pen_clip (pen, (MsRect){ 0, LEGEND_HEIGHT, pen->width, pen->height });
-  for (int x = 0; x < pen->width + pen->height; x += 2 * PADDING)
-    ms_pen_line (pen, x - pen->height, pen->height, x, 0, pen->theme->dim_text, 0.4);
+  return (MsRect){ -at.x * at.scale_x, MS_HEAT_LEGEND_HEIGHT - at.y * at.scale_y,
+                   scene->width * at.scale_x / (double) scene->whole->region.n_columns,
+                   MAX (scene->height - MS_HEAT_LEGEND_HEIGHT, 1) * at.scale_y
+                       / (double) scene->whole->region.n_rows };
+}
+
+static MsRect
+place_region (MsRect first, MsRegion region)
+{
+  return (MsRect){ first.x + (double) region.column * first.width,
+                   first.y + (double) region.row * first.height, (double) region.n_columns * first.width,
+                   (double) region.n_rows * first.height };
+}
+
+static MsCell
+pick_element (const MsHeatScene *scene, double x, double y)
+{
+  MsRect first = place_first (scene);
+
+  return (MsCell){ clamp_index ((y - first.y) / first.height, scene->whole->region.n_rows),
+                   clamp_index ((x - first.x) / first.width, scene->whole->region.n_columns) };
+}
+
+MsRegion
+ms_heat_map_get_visible (const MsHeatScene *scene)
+{
+  MsCell first = pick_element (scene, 0, MS_HEAT_LEGEND_HEIGHT),
+         last = pick_element (scene, scene->width, MAX (scene->height, MS_HEAT_LEGEND_HEIGHT));
+
+  return (MsRegion){ first.row, first.column, last.row - first.row + 1, last.column - first.column + 1 };
+}
+
+static void
+paint_cells (const MsHeatScene *scene, const MsHeatMap *map, MsPen *pen)
+{
+  MsRect first = place_first (scene), all = place_region (first, map->region);
+  double width = (double) map->block_columns * first.width, height = (double) map->block_rows * first.height,
+         top = MAX (all.y, MS_HEAT_LEGEND_HEIGHT);
+  MsRect shown = { all.x, top, all.width, MAX (all.y + all.height - top, 0) };
+
+  ms_pen_clip (pen, shown);
+  ms_pen_fill (pen, shown, pen->theme->background);
+
+  /* What was captured comes first in the tensor. */
+  if (map->cells[map->n_rows * map->n_columns - 1].element == G_MAXUINT64)
+    ms_pen_hatch (pen, shown, pen->theme->dim_text, 0.4);
 
   /* What is not finite comes last and is never too small to see. */
   for (int is_marking = 0; is_marking < 2; is_marking++)
@@ -233,7 +267,7 @@ ms_heat_map_paint (const MsHeatMap *map, MsPen *pen)
       {
         const MsHeatCell *cell = &map->cells[i];
         guint row = i / map->n_columns;
-        MsRect rect = { i % map->n_columns * width, LEGEND_HEIGHT + row * height, width, height };
+        MsRect rect = { all.x + i % map->n_columns * width, all.y + row * height, width, height };
 
         if (cell->element == G_MAXUINT64 || (isfinite (cell->value) ? is_marking : !is_marking))
           continue;
@@ -241,21 +275,49 @@ ms_heat_map_paint (const MsHeatMap *map, MsPen *pen)
           ms_pen_fill (pen, ms_rect_grow (rect, MAX (LEAST_MARK - MIN (width, height), 0) / 2),
                        isnan (cell->value) ? COLOR_NAN : COLOR_INFINITE);
         else
-          ms_pen_fill (pen, rect, get_heat_color (map, cell->value));
+          ms_pen_fill (pen, rect, get_heat_color (scene->whole, cell->value));
       }
   ms_pen_unclip (pen);
 }
 
-const MsHeatCell *
-ms_heat_map_pick (const MsHeatMap *map, double x, double y, double width, double height)
+static void
+paint_position (const MsHeatScene *scene, double x, MsPen *pen)
 {
-  if (!ms_rect_contains ((MsRect){ 0, LEGEND_HEIGHT, width, height - LEGEND_HEIGHT }, x, y))
+  MsRegion in = ms_heat_map_get_visible (scene);
+  g_autofree char *text =
+      g_strdup_printf (_ ("Rows %llu to %llu, columns %llu to %llu"), (unsigned long long) in.row,
+                       (unsigned long long) (in.row + in.n_rows - 1), (unsigned long long) in.column,
+                       (unsigned long long) (in.column + in.n_columns - 1));
+
+  paint_words (pen, x + 2 * PADDING, text);
+}
+
+void
+ms_heat_map_paint (const MsHeatScene *scene, MsPen *pen)
+{
+  ms_pen_fill (pen, (MsRect){ 0, 0, pen->width, pen->height }, pen->theme->background);
+  paint_position (scene, paint_legend (scene->whole, pen), pen);
+  paint_cells (scene, scene->whole, pen);
+  if (scene->detail != NULL)
+    paint_cells (scene, scene->detail, pen);
+}
+
+/* Returns NULL if @map, which may be NULL, does not cover that element. */
+static const MsHeatCell *
+find_cell (const MsHeatMap *map, MsCell at)
+{
+  if (map == NULL || at.row - map->region.row >= map->region.n_rows
+      || at.column - map->region.column >= map->region.n_columns)
     return NULL;
+  return &map->cells[(at.row - map->region.row) / map->block_rows * map->n_columns
+                     + (at.column - map->region.column) / map->block_columns];
+}
 
-  const MsHeatCell *cell =
-      &map->cells[clamp_index ((y - LEGEND_HEIGHT) / (height - LEGEND_HEIGHT) * map->n_rows, map->n_rows)
-                      * map->n_columns
-                  + clamp_index (x / width * map->n_columns, map->n_columns)];
+const MsHeatCell *
+ms_heat_map_pick (const MsHeatScene *scene, double x, double y)
+{
+  const MsHeatCell *cell = find_cell (scene->detail, pick_element (scene, x, y));
 
-  return cell->element != G_MAXUINT64 ? cell : NULL;
+  cell = cell != NULL ? cell : find_cell (scene->whole, pick_element (scene, x, y));
+  return y >= MS_HEAT_LEGEND_HEIGHT && cell->element != G_MAXUINT64 ? cell : NULL;
 }

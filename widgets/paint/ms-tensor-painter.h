@@ -37,7 +37,21 @@ ms_tensor_scene_get_element (const MsTensorScene *self, MsCell cell)
 /* Reads only the cells in view. */
 void ms_tensor_paint (const MsTensorScene *self, MsPen *pen);
 
-void ms_heat_map_paint (const MsHeatMap *map, MsPen *pen);
+#define MS_HEAT_LEGEND_HEIGHT 28
 
-/* Returns NULL if nothing that was captured is at that point of a picture of that size. */
-const MsHeatCell *ms_heat_map_pick (const MsHeatMap *map, double x, double y, double width, double height);
+/* The plane fills what the legend leaves of the picture when the viewport's scale is 1. */
+typedef struct
+{
+  const MsHeatMap *whole;  /* of the plane; it sets the colours */
+  const MsHeatMap *detail; /* of a part, drawn over it; may be NULL */
+  MsViewport viewport;
+  double width, height;
+} MsHeatScene;
+
+void ms_heat_map_paint (const MsHeatScene *scene, MsPen *pen);
+
+/* Returns the elements in view. */
+MsRegion ms_heat_map_get_visible (const MsHeatScene *scene);
+
+/* Returns NULL if nothing that was captured is at that point. */
+const MsHeatCell *ms_heat_map_pick (const MsHeatScene *scene, double x, double y);
