@@ -4,6 +4,8 @@ gui_sources = files(
   'ms-args-page.c',
   'ms-banner.c',
   'ms-channel-menu.c',
+  'ms-choice-bar.c',
+  'ms-document-view.c',
   'ms-export-menu.c',
   'ms-file-dialog.c',
   'ms-flame-page.c',

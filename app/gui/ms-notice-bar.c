@@ -5,25 +5,6 @@
 #define MAX_LISTED 50
 
 static GtkWidget *
-new_alternatives (const MsAlternatives *alternatives)
-{
-  g_autoptr (GMenu) menu = g_menu_new ();
-
-  for (guint i = 0; alternatives->paths[i] != NULL; i++)
-    {
-      g_autofree char *name = g_filename_display_basename (alternatives->paths[i]);
-      g_autofree char *action = g_strdup_printf ("tab.choose-alternative(%u)", i);
-      g_autoptr (GString) label = g_string_new (name);
-
-      /* An underscore in a menu marks a mnemonic. */
-      g_string_replace (label, "_", "__", 0);
-      g_menu_append (menu, label->str, action);
-    }
-  return g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Use Another"), "menu-model", menu, "has-frame",
-                       FALSE, "valign", GTK_ALIGN_START, NULL);
-}
-
-static GtkWidget *
 new_list (const GPtrArray *notices)
 {
   GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
@@ -48,13 +29,12 @@ ms_notice_bar_new (const MsRun *run)
   for (guint i = 0; i < run->notices->len; i++)
     if (leading == NULL || ((const MsNotice *) run->notices->pdata[i])->kind > leading->kind)
       leading = run->notices->pdata[i];
-  if (leading == NULL && run->alternatives.option == NULL)
+  if (leading == NULL)
     return NULL;
 
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  guint n_others = MAX (run->notices->len, 1) - 1;
-  g_autoptr (GString) line =
-      g_string_new (leading != NULL ? leading->text : _ ("There is more than one file that would do."));
+  guint n_others = run->notices->len - 1;
+  g_autoptr (GString) line = g_string_new (leading->text);
 
   if (n_others > 0)
     g_string_append_printf (g_string_append (line, "  ·  "),
@@ -63,10 +43,8 @@ ms_notice_bar_new (const MsRun *run)
                   g_object_new (GTK_TYPE_EXPANDER, "label-widget", ms_label_new (line->str, NULL, FALSE),
                                 "child", new_list (run->notices), "hexpand", TRUE, "valign", GTK_ALIGN_CENTER,
                                 NULL));
-  if (run->alternatives.option != NULL)
-    gtk_box_append (GTK_BOX (bar), new_alternatives (&run->alternatives));
   gtk_widget_add_css_class (bar, "notices");
-  if (leading != NULL && leading->kind == MS_NOTICE_WARNING)
+  if (leading->kind == MS_NOTICE_WARNING)
     gtk_widget_add_css_class (bar, "has-warning");
   return bar;
 }

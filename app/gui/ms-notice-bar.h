@@ -5,5 +5,5 @@
 #include <gtk/gtk.h>
 
 /* Returns one line, which expands, of what was skipped, repaired or assumed in reading @run; NULL if nothing
- * was. Choosing another of the run's alternatives activates "tab.choose-alternative" with its index. */
+ * was. */
 GtkWidget *ms_notice_bar_new (const MsRun *run);

@@ -1,9 +1,7 @@
 #include "app/gui/ms-tab.h"
 
-#include "app/commands/ms-opening.h"
 #include "app/gui/ms-banner.h"
 #include "app/gui/ms-recent.h"
-#include "app/gui/ms-view-state.h"
 #include "app/gui/ms-watch.h"
 #include "app/gui/ms-window.h"
 #include "model/io/ms-files.h"
@@ -20,10 +18,10 @@ struct _MsTab
   AdwBin *content;
   char *title, *path;
   MsOptions *options;
-  const MsOption *chosen; /* set by choosing among the run's alternatives */
-  MsSource *source;       /* of its run, once known */
-  GPtrArray *choices;     /* MsSource, newest first */
-  MsSource *offered;      /* a new run beside its own */
+  GHashTable *chosen; /* the set of MsOption that the run's choices have set */
+  MsSource *source;   /* of its run, once known */
+  GPtrArray *choices; /* MsSource, newest first */
+  MsSource *offered;  /* a new run beside its own */
   MsWatch *watch;
   MsJob *loading;
   GtkProgressBar *progress;
@@ -50,12 +48,20 @@ ms_tab_is_loading (MsTab *self)
   return self->loading != NULL || self->settling != 0;
 }
 
-MsRunView *
-ms_tab_get_run_view (MsTab *self)
+MsDocumentView *
+ms_tab_get_document_view (MsTab *self)
 {
   GtkWidget *child = adw_bin_get_child (self->content);
 
-  return MS_IS_RUN_VIEW (child) ? MS_RUN_VIEW (child) : NULL;
+  return MS_IS_DOCUMENT_VIEW (child) ? MS_DOCUMENT_VIEW (child) : NULL;
+}
+
+MsRunView *
+ms_tab_get_run_view (MsTab *self)
+{
+  MsDocumentView *view = ms_tab_get_document_view (self);
+
+  return view != NULL ? ms_document_view_get_run_view (view) : NULL;
 }
 
 static void
@@ -125,18 +131,16 @@ show_choices (MsTab *self)
 }
 
 static void
-show_run (MsTab *self, MsRun *run)
+show_document (MsTab *self, const MsDocument *document)
 {
-  MsRunView *view = ms_run_view_new (run);
+  MsDocumentView *view = ms_document_view_new (document, ms_tab_get_document_view (self));
 
   g_free (self->title);
-  self->title = g_strdup (run->name);
-  if (ms_tab_get_run_view (self) != NULL)
-    ms_view_state_copy (ms_tab_get_run_view (self), view);
+  self->title = g_strdup (document->runs[document->first]->name);
   g_signal_connect_swapped (view, "changed", G_CALLBACK (emit_changed), self);
   adw_bin_set_child (self->content, GTK_WIDGET (view));
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    ms_run_view_focus (view);
+    ms_run_view_focus (ms_tab_get_run_view (self));
 }
 
 static void
@@ -166,7 +170,7 @@ typedef struct
   char *path;
   MsOptions *options;
   GPtrArray *sources; /* NULL until they are known */
-  MsRun *run;
+  MsDocument *document;
   GError *why_unmerged; /* of a rank tree whose captures are offered singly */
 } Loading;
 
@@ -179,7 +183,7 @@ free_loading (gpointer data)
   g_clear_error (&loading->why_unmerged);
   ms_options_free (loading->options);
   g_clear_pointer (&loading->sources, g_ptr_array_unref);
-  g_clear_pointer (&loading->run, ms_run_unref);
+  g_clear_pointer (&loading->document, ms_document_free);
   g_free (loading);
 }
 
@@ -199,14 +203,14 @@ compare_ages (gconstpointer a, gconstpointer b)
 static void
 merge_ranks (Loading *loading, MsJob *job)
 {
-  g_autoptr (GPtrArray) tree = ms_opening_discover_merged (loading->path, job);
+  g_autoptr (MsSource) merge = ms_opening_find_merge (loading->path, loading->sources, job);
 
-  if (tree != NULL)
-    loading->run = ms_source_load (tree->pdata[0], loading->options, job, &loading->why_unmerged);
-  if (loading->run == NULL)
+  if (merge != NULL)
+    loading->document = ms_document_load (merge, loading->options, job, &loading->why_unmerged);
+  if (loading->document == NULL)
     return;
-  g_ptr_array_unref (loading->sources);
-  loading->sources = g_steal_pointer (&tree);
+  g_ptr_array_set_size (loading->sources, 0);
+  g_ptr_array_add (loading->sources, g_steal_pointer (&merge));
 }
 
 static gpointer
@@ -214,18 +218,20 @@ load (gpointer data, MsJob *job, GError **error)
 {
   Loading *loading = data;
 
-  if (loading->sources == NULL
-      && (loading->sources = ms_discover (loading->path, (MsSearch){ 0 }, job, error)) == NULL)
-    return NULL;
-  g_ptr_array_sort (loading->sources, compare_ages);
-  ms_opening_offer_alternatives (loading->options);
-  if (loading->sources->len > 1)
-    merge_ranks (loading, job);
+  if (loading->sources == NULL)
+    {
+      loading->sources = ms_discover (loading->path, (MsSearch){ 0 }, job, error);
+      if (loading->sources == NULL)
+        return NULL;
+      g_ptr_array_sort (loading->sources, compare_ages);
+      merge_ranks (loading, job);
+    }
   if (loading->sources->len > 1)
     return loading;
-  if (loading->run == NULL)
-    loading->run = ms_source_load (loading->sources->pdata[0], loading->options, job, error);
-  return loading->run != NULL && ms_run_view_prepare (loading->run, job, error) ? loading : NULL;
+  if (loading->document == NULL)
+    loading->document = ms_document_load (loading->sources->pdata[0], loading->options, job, error);
+  return loading->document != NULL && ms_document_view_prepare (loading->document, job, error) ? loading
+                                                                                               : NULL;
 }
 
 /* The frame between two ticks has drawn what was loaded. */
@@ -243,24 +249,25 @@ static void
 take_loaded (MsTab *self, Loading *loading)
 {
   ms_banner_hide (self->banner);
+  if (loading->why_unmerged != NULL)
+    ms_banner_show (self->banner, loading->why_unmerged->message, NULL, NULL);
   g_clear_pointer (&self->watch, ms_watch_free);
   g_clear_pointer (&self->source, ms_source_free);
   g_clear_pointer (&self->choices, g_ptr_array_unref);
-  if (loading->run == NULL)
+  if (loading->document == NULL)
     {
       self->choices = g_steal_pointer (&loading->sources);
       self->watch = ms_watch_new_for_list (loading->path, self->choices, offer, GTK_WIDGET (self));
       g_free (self->path);
       self->path = g_strdup (loading->path);
       show_choices (self);
-      if (loading->why_unmerged != NULL)
-        ms_banner_show (self->banner, loading->why_unmerged->message, NULL, NULL);
       ms_recent_add (self->title, self->path);
       return;
     }
   self->source = g_ptr_array_steal_index (loading->sources, 0);
-  self->watch = ms_watch_new_for_run (self->source, loading->run, offer, GTK_WIDGET (self));
-  show_run (self, loading->run);
+  self->watch = ms_watch_new_for_run (self->source, loading->document->runs[loading->document->first], offer,
+                                      GTK_WIDGET (self));
+  show_document (self, loading->document);
   ms_recent_add (self->title, self->source->origin);
 }
 
@@ -275,7 +282,10 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
   if (loading != NULL)
     take_loaded (self, loading);
   else if (ms_tab_get_run_view (self) != NULL)
-    ms_banner_show (self->banner, error->message, _ ("Try Again"), "tab.reload");
+    {
+      ms_banner_show (self->banner, error->message, _ ("Try Again"), "tab.reload");
+      ms_document_view_reset_choices (ms_tab_get_document_view (self));
+    }
   else
     show_refusal (self, error->message);
   if (clock != NULL && self->settling == 0)
@@ -357,14 +367,18 @@ ms_tab_new_for_source (const MsSource *source, const MsOptions *options)
   return self;
 }
 
+static gboolean
+forget_choice (gpointer option, gpointer unused, gpointer options)
+{
+  return ms_options_set (options, option, NULL, NULL);
+}
+
 void
 ms_tab_reload (MsTab *self)
 {
-  /* A file that was chosen from among one run's files is not another run's, nor in a newly unpacked archive.
-   */
-  if (self->chosen != NULL
-      && (self->offered != NULL || (self->source != NULL && self->source->archive != NULL)))
-    ms_options_set (self->options, g_steal_pointer (&self->chosen), NULL, NULL);
+  /* What was chosen for one run does not hold for another, nor in a newly unpacked archive. */
+  if (self->offered != NULL || (self->source != NULL && self->source->archive != NULL))
+    g_hash_table_foreach_remove (self->chosen, forget_choice, self->options);
   if (self->offered != NULL)
     start_loading (self, self->offered, NULL);
   else if (self->source != NULL && self->source->archive != NULL)
@@ -383,23 +397,25 @@ ms_tab_set_options (MsTab *self, const MsOptions *options)
 }
 
 static void
-on_choose_alternative (GtkWidget *widget, const char *action, GVariant *index)
+on_choose (GtkWidget *widget, const char *action, GVariant *target)
 {
   MsTab *self = MS_TAB (widget);
-  const MsRun *run = ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)));
-  const MsAlternatives *alternatives = &run->alternatives;
-  g_autofree char *rank = ms_opening_find_part (run, alternatives->paths[g_variant_get_int32 (index)]);
+  guint32 number, entry;
 
-  if (rank != NULL)
+  g_variant_get (target, "(uu)", &number, &entry);
+
+  const MsChoice *choice =
+      ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)))->choices->pdata[number];
+
+  if (choice->option == NULL)
     {
-      g_autoptr (GFile) file = g_file_new_for_path (rank);
+      g_autoptr (GFile) file = g_file_new_for_path (choice->values->pdata[entry]);
 
       ms_window_open (MS_WINDOW (gtk_widget_get_root (widget)), file, NULL);
       return;
     }
-  ms_options_set (self->options, alternatives->option, alternatives->paths[g_variant_get_int32 (index)],
-                  NULL);
-  self->chosen = alternatives->option;
+  ms_choice_apply (choice, entry, self->options);
+  g_hash_table_add (self->chosen, (gpointer) choice->option);
   start_loading (self, self->source, NULL);
   emit_changed (self);
 }
@@ -429,6 +445,7 @@ ms_tab_finalize (GObject *object)
   g_free (self->title);
   g_free (self->path);
   ms_options_free (self->options);
+  g_hash_table_unref (self->chosen);
   g_clear_pointer (&self->offered, ms_source_free);
   g_clear_pointer (&self->source, ms_source_free);
   g_clear_pointer (&self->choices, g_ptr_array_unref);
@@ -443,13 +460,13 @@ ms_tab_class_init (MsTabClass *klass)
   g_signal_new ("changed", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("open", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.reload", NULL, on_reload);
-  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose-alternative", "i",
-                                   on_choose_alternative);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose", "(uu)", on_choose);
 }
 
 static void
 ms_tab_init (MsTab *self)
 {
+  self->chosen = g_hash_table_new (NULL, NULL);
   self->banner = g_object_new (MS_TYPE_BANNER, NULL);
   self->content = g_object_new (ADW_TYPE_BIN, "vexpand", TRUE, NULL);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);

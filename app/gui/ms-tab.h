@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include "app/gui/ms-run-view.h"
-#include "model/formats/ms-formats.h"
+#include "app/gui/ms-document-view.h"
 
 #define MS_TYPE_TAB (ms_tab_get_type ())
 G_DECLARE_FINAL_TYPE (MsTab, ms_tab, MS, TAB, GtkBox)
@@ -27,5 +26,6 @@ void ms_tab_reload (MsTab *self);
 /* TRUE until what it has loaded is on the screen. */
 gboolean ms_tab_is_loading (MsTab *self);
 
-/* NULL unless it shows a run. */
+/* Both are NULL unless it shows a run. The second is that of the side in view. */
+MsDocumentView *ms_tab_get_document_view (MsTab *self);
 MsRunView *ms_tab_get_run_view (MsTab *self);

@@ -78,6 +78,9 @@ update (MsWindow *self)
   g_simple_action_set_state (
       get_action (self, "select"),
       g_variant_new_take_string (view != NULL ? ms_session_dup_selection_label (session) : g_strdup ("")));
+  g_simple_action_set_state (
+      get_action (self, "side"),
+      g_variant_new_string (view != NULL ? ms_document_view_get_side (ms_tab_get_document_view (tab)) : ""));
   g_simple_action_set_enabled (get_action (self, "search"), view != NULL);
   g_simple_action_set_enabled (get_action (self, "reload"), tab != NULL);
   g_simple_action_set_enabled (get_action (self, "close-tab"), tab != NULL);
@@ -213,22 +216,27 @@ static void
 on_view (GSimpleAction *action, GVariant *name, gpointer window)
 {
   if (get_view (window) != NULL)
-    ms_run_view_set_page (get_view (window), g_variant_get_string (name, NULL));
+    ms_document_view_set_page (ms_tab_get_document_view (get_tab (window)),
+                               g_variant_get_string (name, NULL));
+}
+
+static void
+on_side (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  if (get_view (window) != NULL)
+    ms_document_view_set_side (ms_tab_get_document_view (get_tab (window)),
+                               g_variant_get_string (name, NULL));
 }
 
 static void
 on_select (GSimpleAction *action, GVariant *label, gpointer window)
 {
-  MsRunView *view = get_view (window);
   const char *text = g_variant_get_string (label, NULL);
-  MsRef ref = view != NULL && *text != '\0'
-                  ? ms_run_find (ms_session_get_run (ms_run_view_get_session (view)), text)
-                  : MS_NO_REF;
+  gboolean is_found = get_view (window) != NULL
+                      && ms_document_view_select (ms_tab_get_document_view (get_tab (window)), text);
   g_autofree char *message = g_strdup_printf (_ ("Nothing here is called “%s”"), text);
 
-  if (view != NULL)
-    ms_run_view_select (view, ref);
-  if (*text != '\0' && ref.kind == MS_REF_NONE)
+  if (*text != '\0' && !is_found)
     ms_toast (window, message);
 }
 
@@ -324,6 +332,7 @@ ms_window_init (MsWindow *self)
     { "search", on_search },
     { "shortcuts", on_shortcuts },
     { "view", NULL, "s", "''", on_view },
+    { "side", NULL, "s", "''", on_side },
     { "select", NULL, "s", "''", on_select },
     { "inspector", NULL, NULL, "true", on_inspector },
   };

@@ -4,6 +4,7 @@ model_sources += files(
   'ms-call-scope.c',
   'ms-call-tree.c',
   'ms-call-views.c',
+  'ms-choice.c',
   'ms-counter.c',
   'ms-digraph.c',
   'ms-dtype.c',

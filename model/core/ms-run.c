@@ -2,6 +2,9 @@
 
 #include <pthread.h>
 
+/* Before the index of a record of an args dump, to make its label. */
+#define RECORD_PREFIX "arg#"
+
 typedef struct
 {
   const MsDerivation *kind;
@@ -53,6 +56,7 @@ ms_run_new (const MsFormat *format, const char *path)
   self->names = ms_string_pool_new ();
   self->first_group_name = MS_NONE;
   self->notices = ms_notices_new ();
+  self->choices = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_choice_free);
   self->cache = g_new (struct MsRunCache, 1);
   self->cache->derived = g_hash_table_new_full (hash_derived, equal_derived, free_derived, NULL);
   pthread_mutex_init (&self->cache->lock, NULL);
@@ -75,7 +79,7 @@ clear_run (gpointer run)
   g_free (self->cache);
   g_clear_pointer (&self->records, self->format->free_records);
   g_clear_pointer (&self->archive, self->release_archive);
-  g_strfreev (self->alternatives.paths);
+  g_ptr_array_unref (self->choices);
   g_ptr_array_unref (self->notices);
   ms_string_pool_free (self->names);
   g_ptr_array_unref (self->inputs);
@@ -188,6 +192,8 @@ ms_run_append_label (MsRun *self, MsRef ref, GString *out)
       g_string_append_len (out, name,
                            ref.kind == MS_REF_FAMILY ? (gssize) ms_name_get_family_length (name) : -1);
     }
+  else if (ref.kind == MS_REF_ARG)
+    g_string_append_printf (out, RECORD_PREFIX "%u", ref.index);
   else if (ref.kind != MS_REF_NONE && self->format->append_label != NULL)
     self->format->append_label (self, ref, out);
 }
@@ -218,12 +224,27 @@ is_in_family (const char *name, const char *family, gsize length)
   return strncmp (name, family, length) == 0 && ms_name_get_family_length (name) == length;
 }
 
+static MsRef
+find_record (MsRun *self, const char *text)
+{
+  guint64 index;
+
+  return self->count_records != NULL && g_str_has_prefix (text, RECORD_PREFIX)
+                 && g_ascii_string_to_unsigned (text + strlen (RECORD_PREFIX), 10, 0, G_MAXUINT32, &index,
+                                                NULL)
+                 && index < self->count_records (self)
+             ? ms_ref (MS_REF_ARG, (guint32) index)
+             : MS_NO_REF;
+}
+
 MsRef
 ms_run_find (MsRun *self, const char *text)
 {
   MsRef ref = self->format->find != NULL ? self->format->find (self, text) : MS_NO_REF;
   gsize length = strlen (text);
 
+  if (ref.kind == MS_REF_NONE)
+    ref = find_record (self, text);
   if (ref.kind == MS_REF_NONE)
     ref = ms_ref (MS_REF_NAME, ms_string_pool_find (self->names, text));
   for (guint32 name = 0; ref.kind == MS_REF_NONE && name < ms_string_pool_get_count (self->names); name++)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/core/ms-call-tree.h"
+#include "model/core/ms-choice.h"
 #include "model/core/ms-graph.h"
 #include "model/core/ms-job.h"
 #include "model/core/ms-options.h"
@@ -72,13 +73,6 @@ typedef struct
   const MsOption *const *timeline_options;
 } MsFormat;
 
-/* A file that was chosen for an option from among several that would do. */
-typedef struct
-{
-  const MsOption *option; /* NULL if there was no such choice */
-  GStrv paths;            /* the chosen one first */
-} MsAlternatives;
-
 struct MsRun
 {
   const MsFormat *format;
@@ -90,13 +84,14 @@ struct MsRun
   MsStringPool *names;
   guint32 first_group_name; /* the names from this one on stand only for the families that they name */
   GPtrArray *notices;
-  MsAlternatives alternatives;
+  GPtrArray *choices; /* MsChoice, for the window */
   MsShapes shapes;
   MsShapes first_shape; /* the one that the user asked for by the file that they opened; 0 for any */
   GStrv parts;          /* the names of the files or profiles whose stacks can be told apart; may be NULL */
   guint n_schedules;
-  char *why_no_dependencies; /* NULL if its schedules have them */
-  char *tensors_path;        /* the manifest of its args dump; NULL if it has none */
+  char *why_no_dependencies;             /* NULL if its schedules have them */
+  char *tensors_path;                    /* the manifest of its args dump; NULL if it has none */
+  guint32 (*count_records) (MsRun *run); /* of that dump, which it may have to read; NULL without one */
   gpointer records;
   gpointer archive; /* keeps its files, if they were unpacked; @path is then for people only */
   GDestroyNotify release_archive;
@@ -129,7 +124,7 @@ void ms_run_append_label (MsRun *self, MsRef ref, GString *out);
 MsRef ms_run_convert (MsRun *self, MsRef ref, MsRefKind kind);
 MsRef ms_run_follow (MsRun *self, MsRef ref, MsDirection direction);
 
-/* Returns the task or node with the label or id @text; else the name; else the family. */
+/* Returns the task or node with the label or id @text; else the record, the name or the family. */
 MsRef ms_run_find (MsRun *self, const char *text);
 
 /* For a search box: only a task or node, and not by a short number, which is more likely part of a name. */

@@ -221,7 +221,7 @@ search_directory (GPtrArray *sources, const char *root, MsSearch search, MsJob *
       Look look = search.everywhere ? LOOK_BELOW : directory_rules[i].look;
 
       if ((search.format != NULL && search.format != entry->format)
-          || (look == LOOK_IN_PARTS && !has_parts (root)))
+          || (look == LOOK_BELOW && search.stays_near) || (look == LOOK_IN_PARTS && !has_parts (root)))
         continue;
       if (look == LOOK_INSIDE)
         {
@@ -422,6 +422,17 @@ ms_source_merge (MsSource *self, const MsSource *other)
   return TRUE;
 }
 
+static void
+rename_paths (MsChoice *choice, const MsArchive *archive)
+{
+  for (guint i = 0; choice->option == NULL && i < choice->values->len; i++)
+    {
+      g_autofree char *path = choice->values->pdata[i];
+
+      choice->values->pdata[i] = ms_archive_rename (archive, path);
+    }
+}
+
 /* From here on the run speaks of the archive, and never of the temporary folder. */
 static void
 adopt_archive (MsRun *run, const MsSource *source)
@@ -442,6 +453,8 @@ adopt_archive (MsRun *run, const MsSource *source)
 
       ms_notices_add (run->notices, notice->kind, "%s", text);
     }
+  for (guint i = 0; i < run->choices->len; i++)
+    rename_paths (run->choices->pdata[i], archive);
   if (archive->n_left_out > 0)
     ms_warn (run->notices,
              ngettext (

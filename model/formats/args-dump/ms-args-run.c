@@ -11,13 +11,23 @@ const MsOption ms_option_args_task = { "task",
                                        .help = N_ ("Only the records of the task with this id or label") };
 const MsOption ms_option_args_alone = { .name = "args-alone" };
 
+static guint32
+count_records (MsRun *run)
+{
+  const MsArgsDump *dump = ms_args_get (run, NULL, NULL);
+
+  return dump != NULL ? dump->n_args : 0;
+}
+
 void
 ms_args_attach (MsRun *run, const char *directory)
 {
   if (run->tensors_path == NULL && (run->tensors_path = ms_args_dump_find (directory)) != NULL)
     g_ptr_array_add (run->inputs, g_strdup (run->tensors_path));
-  if (run->tensors_path != NULL)
-    run->shapes |= MS_SHAPE_TENSORS;
+  if (run->tensors_path == NULL)
+    return;
+  run->shapes |= MS_SHAPE_TENSORS;
+  run->count_records = count_records;
 }
 
 static gpointer
@@ -143,24 +153,31 @@ get_joint_format (void)
   return &format;
 }
 
-/* Returns the run directory. A run that was named after the folder of its dump takes that one's name. */
-static char *
-find_run_directory (MsRun *run)
+static gboolean
+is_own_folder (const char *name)
+{
+  return g_str_has_prefix (name, "args_dump") || g_str_has_prefix (name, "tensor_dump");
+}
+
+char *
+ms_args_get_run_directory (const char *manifest)
+{
+  g_autofree char *folder = g_path_get_dirname (manifest), *name = ms_files_get_name (folder);
+  g_autofree char *absolute = g_canonicalize_filename (folder, NULL);
+
+  return is_own_folder (name) ? g_path_get_dirname (absolute) : g_steal_pointer (&folder);
+}
+
+/* A run that was named after the folder of its dump takes the name of its run directory. */
+static void
+rename_run (MsRun *run, const char *directory)
 {
   g_autofree char *folder = g_path_get_dirname (run->tensors_path), *name = ms_files_get_name (folder);
 
-  if (!g_str_has_prefix (name, "args_dump") && !g_str_has_prefix (name, "tensor_dump"))
-    return g_steal_pointer (&folder);
-
-  g_autofree char *absolute = g_canonicalize_filename (folder, NULL);
-  char *directory = g_path_get_dirname (absolute);
-
-  if (g_str_equal (run->name, name) || g_str_equal (run->place, name))
-    {
-      g_free (run->name);
-      run->name = ms_files_get_name (directory);
-    }
-  return directory;
+  if (!is_own_folder (name) || (!g_str_equal (run->name, name) && !g_str_equal (run->place, name)))
+    return;
+  g_free (run->name);
+  run->name = ms_files_get_name (directory);
 }
 
 static void
@@ -189,17 +206,18 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   run->tensors_path = g_strdup (paths[0]);
 
   const MsArgsDump *dump = ms_args_get (run, job, error);
-  g_autofree char *directory = find_run_directory (run);
+  g_autofree char *directory = ms_args_get_run_directory (paths[0]);
   const char *task = ms_options_get (options, &ms_option_args_task);
 
   if (dump == NULL)
     return FALSE;
+  rename_run (run, directory);
   ms_notices_extend (run->notices, dump->notices);
   if (dump->payload >= 0)
     g_ptr_array_add (run->inputs, g_strdup (dump->payload_path));
   if (ms_options_get (options, &ms_option_args_alone) == NULL || (task != NULL && !g_ascii_isdigit (*task)))
     load_companions (run, directory, options, job);
-  run->shapes |= MS_SHAPE_TENSORS;
+  ms_args_attach (run, directory);
   run->first_shape = MS_SHAPE_TENSORS;
   if (run->summary == NULL)
     run->summary = g_strdup_printf (ngettext ("%u record", "%u records", dump->n_args), dump->n_args);

@@ -12,6 +12,9 @@ extern const MsOption ms_option_args_task;
 /* With this flag, the rest of the run directory is read only if the task is given by its label. */
 extern const MsOption ms_option_args_alone;
 
+/* Returns the directory of the run whose dump has the manifest at this path. */
+char *ms_args_get_run_directory (const char *manifest);
+
 /* Gives @run the dump in @directory, if there is one. It is read on first use. */
 void ms_args_attach (MsRun *run, const char *directory);
 

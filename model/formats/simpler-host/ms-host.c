@@ -10,6 +10,9 @@ const MsOption ms_option_phase_records = {
 
 const MsOption ms_option_host_view = { "host-view", 0, MS_OPTION_CHOICE, "threads|runs" };
 
+/* Whole logs, and then the excerpts that lie beside captures. */
+static const char *const usual_names[] = { "host.*.log", "host_clock_alignment.*.log" };
+
 gboolean
 ms_host_recognise (const char *path)
 {
@@ -45,8 +48,9 @@ collect_logs (const char *directory, const char *pattern, const char *const *pre
       }
 }
 
-void
-ms_host_list_logs (const char *directory, const char *pattern, GPtrArray *paths)
+/* Appends the files that match @pattern in @directory and in the dN of its rank folders. */
+static void
+list_logs (const char *directory, const char *pattern, GPtrArray *paths)
 {
   GPtrArray *found = g_ptr_array_new_with_free_func (g_free);
 
@@ -55,14 +59,30 @@ ms_host_list_logs (const char *directory, const char *pattern, GPtrArray *paths)
   g_ptr_array_extend_and_steal (paths, found);
 }
 
+void
+ms_host_list_all_logs (const char *directory, GPtrArray *paths)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (usual_names); i++)
+    list_logs (directory, usual_names[i], paths);
+}
+
+gboolean
+ms_host_has_usual_name (const char *path)
+{
+  g_autofree char *name = g_path_get_basename (path);
+
+  if (g_str_has_suffix (name, ".gz"))
+    *strrchr (name, '.') = '\0';
+  return g_pattern_match_simple (usual_names[0], name) || g_pattern_match_simple (usual_names[1], name);
+}
+
 static gboolean
 add_directory (const char *directory, GPtrArray *paths)
 {
   guint before = paths->len;
 
-  ms_host_list_logs (directory, "host.*.log", paths);
-  if (paths->len == before)
-    ms_host_list_logs (directory, "host_clock_alignment.*.log", paths);
+  for (gsize i = 0; i < G_N_ELEMENTS (usual_names) && paths->len == before; i++)
+    list_logs (directory, usual_names[i], paths);
   return paths->len > before;
 }
 
@@ -77,15 +97,13 @@ ms_host_find (const char *directory)
 static void
 offer_views (MsRun *run, const MsHostLog *log)
 {
-  char *views[] = { (char *) "threads", (char *) "runs", (char *) "threads", NULL };
+  MsChoice *choice = ms_choices_add (run->choices, _ ("Timeline of"), &ms_option_host_view);
 
-  views[2 + log->is_drawn_by_run] = NULL;
-  run->alternatives = (MsAlternatives){ &ms_option_host_view, g_strdupv (views + log->is_drawn_by_run) };
-  ms_note (run->notices, "%s",
-           log->is_drawn_by_run ? _ ("The timeline shows runs. Each lane starts at its own first span: the "
-                                     "host’s and the device’s zeros differ.")
-                                : _ ("The timeline shows threads. Device spans are on another clock, and are "
-                                     "drawn when it shows runs."));
+  ms_choice_add (choice, _ ("Threads"), "threads", !log->is_drawn_by_run);
+  ms_choice_add (choice, _ ("Runs"), "runs", log->is_drawn_by_run);
+  if (log->is_drawn_by_run)
+    ms_note (run->notices,
+             _ ("Each lane starts at its own first span: the host’s and the device’s zeros differ."));
 }
 
 static gboolean

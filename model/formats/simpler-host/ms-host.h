@@ -15,8 +15,11 @@ extern const MsOption ms_option_host_view;
 /* Whether a file has the start of a record anywhere. */
 gboolean ms_host_recognise (const char *path);
 
-/* Appends to @paths the files that match @pattern in @directory and in the dN of its rank folders. */
-void ms_host_list_logs (const char *directory, const char *pattern, GPtrArray *paths);
+/* Whether a file is named as those are that a directory is searched for. */
+gboolean ms_host_has_usual_name (const char *path);
+
+/* Appends to @paths the logs in @directory and in the dN of its rank folders, and then their excerpts. */
+void ms_host_list_all_logs (const char *directory, GPtrArray *paths);
 
 /* Returns a copy of @directory if it has logs, or NULL. */
 char *ms_host_find (const char *directory);

@@ -504,6 +504,5 @@ ms_rank_tree_list_logs (const MsRankTree *self, const MsRankUnit *unit, GPtrArra
       add_linked_logs (unit->folders->pdata[i], inside, paths);
   if (paths->len > 0)
     return;
-  ms_host_list_logs (self->root, "host.*.log", paths);
-  ms_host_list_logs (self->root, "host_clock_alignment.*.log", paths);
+  ms_host_list_all_logs (self->root, paths);
 }

@@ -66,21 +66,21 @@ apply_pin (Pairing *self, const MsPin *pin, GError **error)
 }
 
 static GArray *
-list_candidates (const Pairing *self, const MsRank *rank)
+list_candidates (const MsRanks *ranks, const char *const *claims, const MsRank *rank)
 {
+  const MsHostWindow *windows = (const MsHostWindow *) ranks->windows->data;
   GHashTable *sidecar = rank->folder->sidecar;
   GArray *candidates = ms_array_new (guint32);
   gboolean is_identified = FALSE;
 
-  for (guint32 i = 0; sidecar != NULL && i < self->ranks->windows->len; i++)
-    is_identified |= ms_host_window_has_pid (&self->windows[i], self->ranks->log, sidecar)
-                     && ms_host_window_has_identity (&self->windows[i], sidecar);
-  for (guint32 i = 0; i < self->ranks->windows->len; i++)
+  for (guint32 i = 0; sidecar != NULL && i < ranks->windows->len; i++)
+    is_identified |= ms_host_window_has_pid (&windows[i], ranks->log, sidecar)
+                     && ms_host_window_has_identity (&windows[i], sidecar);
+  for (guint32 i = 0; i < ranks->windows->len; i++)
     {
-      const MsHostWindow *window = &self->windows[i];
+      const MsHostWindow *window = &windows[i];
 
-      if (g_strcmp0 (self->claims[i], "pinned") != 0
-          && ms_host_window_has_pid (window, self->ranks->log, sidecar)
+      if (g_strcmp0 (claims[i], "pinned") != 0 && ms_host_window_has_pid (window, ranks->log, sidecar)
           && (sidecar == NULL
               || (is_identified ? ms_host_window_has_identity (window, sidecar) : !window->has_identity)))
         g_array_append_val (candidates, i);
@@ -110,7 +110,7 @@ find_by_host_records (const Pairing *self, const MsRank *rank, const GArray *can
 static gboolean
 pair_by_sidecar (Pairing *self, MsRank *rank, GError **error)
 {
-  g_autoptr (GArray) candidates = list_candidates (self, rank);
+  g_autoptr (GArray) candidates = list_candidates (self->ranks, self->claims, rank);
   gboolean is_named = rank->folder->sidecar != NULL && candidates->len == 1;
   guint32 window =
       is_named ? g_array_index (candidates, guint32, 0) : find_by_host_records (self, rank, candidates);
@@ -119,6 +119,7 @@ pair_by_sidecar (Pairing *self, MsRank *rank, GError **error)
     return ms_fail (error, MS_ERROR_UNSUITABLE,
                     _ ("%s: no invocation in the log is left that matches its %s"), rank->folder->path,
                     MS_SIDECAR_NAME);
+  rank->is_named = window != MS_NONE;
   if (window != MS_NONE)
     claim (self, rank, window, is_named ? "capture_sidecar" : "host_records");
   else
@@ -159,26 +160,30 @@ enumerate (Pairing *self, guint depth, double cost)
     }
 }
 
-static void
-list_choices (const Pairing *self, GPtrArray *choices)
+GArray *
+ms_ranks_list_fitting (const MsRanks *self, const MsRank *rank)
 {
-  const GArray *candidates = self->candidates->pdata[0];
-  const MsRank *rank = self->open->pdata[0];
+  const MsHostWindow *windows = (const MsHostWindow *) self->windows->data;
+  g_autofree const char **claims = g_new0 (const char *, self->windows->len);
+  g_autoptr (GArray) candidates = list_candidates (self, claims, rank);
+  GArray *fitting = ms_array_new (guint32);
 
-  for (guint i = 0; i < candidates->len && choices->len < MAX_LISTED; i++)
+  for (const MsRank *other = self->ranks; other < self->ranks + self->n_ranks; other++)
+    if (other->is_named)
+      claims[other->window - windows] = other->pairing;
+  for (guint i = 0; i < candidates->len; i++)
     {
       guint32 window = g_array_index (candidates, guint32, i);
-      const MsHostCall *call = &self->ranks->log->calls[self->windows[window].call];
 
-      if (self->claims[window] == NULL
-          && isfinite (ms_capture_extent_get_cost (&rank->extent, self->ranks->log, &self->windows[window])))
-        g_ptr_array_add (choices, g_strdup_printf ("%lld=%u:%" G_GUINT64_FORMAT,
-                                                   (long long) rank->folder->rank, call->pid, call->inv));
+      if (claims[window] == NULL
+          && isfinite (ms_capture_extent_get_cost (&rank->extent, self->log, &windows[window])))
+        g_array_append_val (fitting, window);
     }
+  return fitting;
 }
 
 static gboolean
-pair_by_fit (Pairing *self, GPtrArray *choices, GError **error)
+pair_by_fit (Pairing *self, gboolean *is_in_doubt, GError **error)
 {
   const char *path = ((const MsRank *) self->open->pdata[0])->folder->path;
   g_auto (MsIdMap) free_windows = { 0 };
@@ -196,7 +201,7 @@ pair_by_fit (Pairing *self, GPtrArray *choices, GError **error)
     n_assignments *= free_windows.len >= self->open->len ? free_windows.len - i : 0;
   if (n_assignments > MAX_ASSIGNMENTS)
     {
-      list_choices (self, choices);
+      *is_in_doubt = TRUE;
       return ms_fail (error, MS_ERROR_LIMIT,
                       _ ("%s: the log has too many runs to search for the ranks’ own; name them with "
                          "--rank-pid RANK=PID:INV"),
@@ -209,7 +214,7 @@ pair_by_fit (Pairing *self, GPtrArray *choices, GError **error)
                     _ ("%s: the captures fit no runs in the log; they are not of the same run"), path);
   if (self->second_cost <= MARGIN * self->best_cost)
     {
-      list_choices (self, choices);
+      *is_in_doubt = TRUE;
       return ms_fail (error, MS_ERROR_UNSUITABLE,
                       _ ("%s: the pairing is ambiguous, as several runs in the log fit; name each rank’s "
                          "with --rank-pid RANK=PID:INV"),
@@ -221,7 +226,7 @@ pair_by_fit (Pairing *self, GPtrArray *choices, GError **error)
 }
 
 gboolean
-ms_ranks_pair (MsRanks *self, const GArray *pins, GPtrArray *choices, GError **error)
+ms_ranks_pair (MsRanks *self, const GArray *pins, gboolean *is_in_doubt, GError **error)
 {
   g_autofree const char **claims = g_new0 (const char *, self->windows->len);
   g_autofree guint32 *trials = g_new0 (guint32, 2 * (gsize) self->n_ranks);
@@ -243,5 +248,5 @@ ms_ranks_pair (MsRanks *self, const GArray *pins, GPtrArray *choices, GError **e
   for (guint i = 0; i < self->n_ranks; i++)
     if (self->ranks[i].window == NULL && !pair_by_sidecar (&pairing, &self->ranks[i], error))
       return FALSE;
-  return open->len == 0 || pair_by_fit (&pairing, choices, error);
+  return open->len == 0 || pair_by_fit (&pairing, is_in_doubt, error);
 }

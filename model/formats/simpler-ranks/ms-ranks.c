@@ -15,7 +15,6 @@ const MsOption ms_option_rank_pid = {
   "rank-pid", 0, MS_OPTION_REPEATED, "RANK=PID[:INV]",
   .help = N_ ("Ranks: the run in the log that a rank captured; may be repeated")
 };
-const MsOption ms_option_rank_choice = { .name = "rank-choice", .type = MS_OPTION_TEXT };
 
 static void
 free_ranks (gpointer records)
@@ -45,18 +44,6 @@ ms_ranks_get (const MsRun *run)
   return run->format == &ms_format_simpler_ranks ? run->records : NULL;
 }
 
-char *
-ms_ranks_find_alone (const MsRun *run, const char *choice)
-{
-  const MsRanks *self = ms_ranks_get (run);
-  g_autofree char *prefix = g_strconcat (choice, G_DIR_SEPARATOR_S, NULL);
-
-  for (guint i = 0; self != NULL && i < self->n_ranks; i++)
-    if (g_str_has_prefix (self->ranks[i].file, prefix))
-      return g_build_filename (run->path, self->ranks[i].file, NULL);
-  return NULL;
-}
-
 gboolean
 ms_ranks_are_selected (const MsOptions *options)
 {
@@ -64,22 +51,25 @@ ms_ranks_are_selected (const MsOptions *options)
          || ms_options_get (options, &ms_option_dispatch_id) != NULL;
 }
 
+gboolean
+ms_pin_parse (MsPin *self, const char *text)
+{
+  g_auto (GStrv) words = g_strsplit_set (text, "=:", -1);
+
+  *self = (MsPin){ .has_inv = g_strv_length (words) == 3 };
+  return g_regex_match_simple ("^[0-9]+=[0-9]+(:[0-9]+)?$", text, G_REGEX_RAW, 0)
+         && g_ascii_string_to_signed (words[0], 10, 0, G_MAXINT64, &self->rank, NULL)
+         && g_ascii_string_to_signed (words[1], 10, 0, G_MAXINT64, &self->pid, NULL)
+         && (!self->has_inv || g_ascii_string_to_unsigned (words[2], 10, 0, G_MAXUINT64, &self->inv, NULL));
+}
+
 static gboolean
 parse_pins (char **texts, GArray *pins, GError **error)
 {
   for (; *texts != NULL; texts++)
-    {
-      g_auto (GStrv) words = g_strsplit_set (*texts, "=:", -1);
-      MsPin pin = { .has_inv = g_strv_length (words) == 3 };
-
-      if (!g_regex_match_simple ("^[0-9]+=[0-9]+(:[0-9]+)?$", *texts, G_REGEX_RAW, 0)
-          || !g_ascii_string_to_signed (words[0], 10, 0, G_MAXINT64, &pin.rank, NULL)
-          || !g_ascii_string_to_signed (words[1], 10, 0, G_MAXINT64, &pin.pid, NULL)
-          || (pin.has_inv && !g_ascii_string_to_unsigned (words[2], 10, 0, G_MAXUINT64, &pin.inv, NULL)))
-        return ms_fail (error, MS_ERROR_USAGE, _ ("--%s takes %s, not “%s”"), ms_option_rank_pid.name,
-                        ms_option_rank_pid.placeholder, *texts);
-      g_array_append_val (pins, pin);
-    }
+    if (!ms_pin_parse (ms_array_push (pins, MsPin), *texts))
+      return ms_fail (error, MS_ERROR_USAGE, _ ("--%s takes %s, not “%s”"), ms_option_rank_pid.name,
+                      ms_option_rank_pid.placeholder, *texts);
   return TRUE;
 }
 
@@ -204,12 +194,12 @@ blame (const MsRank *rank, GError **error)
 }
 
 static gboolean
-place_ranks (MsRanks *self, const GArray *pins, GPtrArray *choices, GError **error)
+place_ranks (MsRanks *self, const GArray *pins, gboolean *is_in_doubt, GError **error)
 {
   for (MsRank *rank = self->ranks; rank < self->ranks + self->n_ranks; rank++)
     if (!ms_capture_extent_measure (&rank->extent, ms_simpler_get (rank->run)->capture, error))
       return blame (rank, error);
-  if (!ms_ranks_pair (self, pins, choices, error))
+  if (!ms_ranks_pair (self, pins, is_in_doubt, error))
     return FALSE;
   for (MsRank *rank = self->ranks; rank < self->ranks + self->n_ranks; rank++)
     if (!ms_placement_compute (&rank->placement, &rank->extent, self->log, rank->window, error))
@@ -239,76 +229,57 @@ number_ranks (MsRun *run, MsRanks *self)
     }
 }
 
-/* Offers @current with each of @pins added, then every unit, and then each rank by itself. */
+/* Says what the window shows. @failure is NULL if the ranks are placed. */
 static void
-offer_choices (MsRun *run, const MsRanks *self, const char *current, const GPtrArray *pins)
+explain (MsRun *run, const GError *failure, gboolean is_in_doubt)
 {
-  g_autoptr (GStrvBuilder) choices = g_strv_builder_new ();
-
-  g_strv_builder_add (choices, current);
-  for (guint i = 0; i < pins->len; i++)
-    {
-      g_autofree char *choice = g_strconcat (current, " ", pins->pdata[i], NULL);
-
-      g_strv_builder_add (choices, choice);
-    }
-  for (guint i = 0; i < self->units->len; i++)
-    if (!g_str_equal (((const MsRankUnit *) self->units->pdata[i])->selector, current))
-      g_strv_builder_add (choices, ((const MsRankUnit *) self->units->pdata[i])->selector);
-  for (guint i = 0; i < self->n_ranks; i++)
-    {
-      g_autofree char *folder = g_path_get_dirname (self->ranks[i].folder->place);
-
-      g_strv_builder_add (choices, folder);
-    }
-  run->alternatives = (MsAlternatives){ &ms_option_rank_choice, g_strv_builder_end (choices) };
-  if (pins->len > 0)
-    ms_warn (run->notices,
-             _ ("The ranks of %s are not placed: several runs in the log fit them. Choose the next rank’s "
-                "run, as RANK=PID:INV, under “Use Another”."),
-             self->unit->selector);
+  if (is_in_doubt)
+    ms_warn (run->notices, _ ("The ranks are not placed, as several runs in the log fit them. Choose each "
+                              "rank’s run in the bar above."));
+  else if (failure != NULL)
+    ms_warn (run->notices, _ ("The ranks are not placed. %s"), failure->message);
   else
-    ms_note (run->notices,
-             _ ("Dispatch %s is shown. Each device is drawn at its earliest, and may have run later by its "
-                "slack."),
-             self->unit->selector);
+    ms_note (run->notices, _ ("Each device is drawn at its earliest, and may have run later by its slack. "
+                              "Drag between two ranks to see whether their order is decided."));
 
-  /* The window shows the first notice beside the choices. */
+  /* The window shows only the first of its gravest notices until they are expanded. */
   g_ptr_array_insert (run->notices, 0, g_ptr_array_steal_index (run->notices, run->notices->len - 1));
 }
 
-/* @choice is NULL for the command line. */
 static gboolean
 load_merge (MsRun *run,
             MsSelector selector,
             const GArray *pins,
             char **logs,
-            const char *choice,
+            gboolean offers_choices,
             MsJob *job,
             GError **error)
 {
   MsRanks *self = run->records;
-  g_autoptr (GPtrArray) choices = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) failure = NULL;
+  gboolean is_in_doubt = FALSE;
 
   self->unit = ms_rank_tree_select (self->tree, selector, error);
   if (self->unit == NULL || !load_captures (run, self, job, error) || !load_log (run, self, logs, job, error))
     return FALSE;
   g_assert (self->log != NULL);
-  if (place_ranks (self, pins, choices, error))
+  if (place_ranks (self, pins, &is_in_doubt, offers_choices ? &failure : error))
     {
       ms_ranks_choose_spans (self, run->notices);
       number_ranks (run, self);
     }
-  else if (choice != NULL && choices->len > 0)
+  else if (offers_choices)
     {
-      g_clear_error (error);
       self->lanes = ms_host_lanes_new (self->log, NULL);
       self->origin = self->log->origin;
     }
   else
     return FALSE;
-  if (choice != NULL)
-    offer_choices (run, self, choice, choices);
+  if (offers_choices)
+    {
+      ms_ranks_offer_choices (run, is_in_doubt || pins->len > 0);
+      explain (run, failure, is_in_doubt);
+    }
 
   /* There is no call tree: it would count each task in two views, and the slack as work. */
   run->shapes = MS_SHAPE_TIMELINE;
@@ -362,16 +333,14 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   if (self->tree == NULL)
     return FALSE;
   if (is_selected)
-    return load_merge (run, selector, pins, logs, NULL, job, error);
+    return load_merge (run, selector, pins, logs, FALSE, job, error);
   self->units = ms_rank_tree_list_units (self->tree, run->notices, error);
   if (self->units == NULL || choice == NULL)
     return self->units != NULL;
   choice = *choice != '\0' ? choice : ((const MsRankUnit *) self->units->pdata[0])->selector;
-
-  g_auto (GStrv) words = g_strsplit (choice, " ", -1);
-
-  ms_selector_parse (&selector, words[0]);
-  return parse_pins (words + 1, pins, error) && load_merge (run, selector, pins, logs, choice, job, error);
+  ms_selector_parse (&selector, choice);
+  ms_ranks_add_picks (options, choice, pins);
+  return load_merge (run, selector, pins, logs, TRUE, job, error);
 }
 
 static gboolean

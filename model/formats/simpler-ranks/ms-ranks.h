@@ -12,9 +12,8 @@ extern const MsFormat ms_format_simpler_ranks;
 
 extern const MsOption ms_option_dispatch, ms_option_dispatch_id, ms_option_host_log, ms_option_rank_pid;
 
-/* The window's choice: a selector and then pins, with spaces between; empty for the first unit. With it, a
- * pairing that is in doubt is no error: no rank is placed, and the run's alternatives are the pins to choose
- * from. */
+/* The window's selector; empty for the first unit. With it, the run offers choices, and ranks that cannot be
+ * placed are no error. */
 extern const MsOption ms_option_rank_choice;
 
 typedef struct
@@ -25,6 +24,7 @@ typedef struct
   MsCaptureExtent extent;
   const MsHostWindow *window;
   const char *pairing; /* the rule that chose the window */
+  gboolean is_named;   /* its own records say which window it is */
   MsPlacement placement;
   guint32 *names;     /* the merged run's, by its own */
   guint32 first_item; /* in the merged timeline: its window, its slack, then its own items */
@@ -60,9 +60,6 @@ typedef struct
 /* Returns NULL if @run is of another format. */
 const MsRanks *ms_ranks_get (const MsRun *run);
 
-/* If one of a run's alternatives is a rank by itself, returns the path of its capture; else NULL. */
-char *ms_ranks_find_alone (const MsRun *run, const char *choice);
-
 /* Whether @options name a dispatch to merge. */
 gboolean ms_ranks_are_selected (const MsOptions *options);
 
@@ -73,9 +70,21 @@ typedef struct
   guint64 inv;
 } MsPin;
 
-/* Gives each rank its window, or fails: it never guesses. If a pin would settle the doubt, @choices gets
- * those that the first undecided rank could have, as text. */
-gboolean ms_ranks_pair (MsRanks *self, const GArray *pins, GPtrArray *choices, GError **error);
+/* Reads RANK=PID or RANK=PID:INV. */
+gboolean ms_pin_parse (MsPin *self, const char *text);
+
+/* Gives each rank its window, or fails: it never guesses. @is_in_doubt is set if pins would settle it. */
+gboolean ms_ranks_pair (MsRanks *self, const GArray *pins, gboolean *is_in_doubt, GError **error);
+
+/* Returns the windows, as guint32, that @rank could be pinned to. */
+GArray *ms_ranks_list_fitting (const MsRanks *self, const MsRank *rank);
+
+/* Appends the pins that were chosen in the window for the unit with @selector. Of two that clash, the later
+ * stands. */
+void ms_ranks_add_picks (const MsOptions *options, const char *selector, GArray *pins);
+
+/* Adds the choices of a merge. With @is_in_doubt they include the window of each rank. */
+void ms_ranks_offer_choices (MsRun *run, gboolean is_in_doubt);
 
 /* Chooses the host spans to draw, and sets the lanes, the origin and the parent's status. */
 void ms_ranks_choose_spans (MsRanks *self, GPtrArray *notices);

@@ -89,6 +89,20 @@ copy_path (gconstpointer path, gpointer data)
   return g_strdup (path);
 }
 
+/* @used may be NULL. */
+static void
+offer_maps (MsRun *run, const GPtrArray *maps, const char *used)
+{
+  MsChoice *choice = ms_choices_add (run->choices, _ ("Names"), &ms_option_func_names);
+
+  for (guint i = 0; i < maps->len; i++)
+    {
+      g_autofree char *name = ms_files_get_name (maps->pdata[i]);
+
+      ms_choice_add (choice, name, maps->pdata[i], used != NULL && ms_files_are_same (used, maps->pdata[i]));
+    }
+}
+
 static gboolean
 load_names (MsRun *run, MsSimpler *self, const char *directory, const MsOptions *options, GError **error)
 {
@@ -122,10 +136,7 @@ load_names (MsRun *run, MsSimpler *self, const char *directory, const MsOptions 
     self->name_map = ms_name_map_new ();
   g_ptr_array_extend (run->inputs, maps, copy_path, NULL);
   if (maps->len > 1)
-    {
-      g_ptr_array_add (maps, NULL);
-      run->alternatives = (MsAlternatives){ &ms_option_func_names, g_strdupv ((GStrv) maps->pdata) };
-    }
+    offer_maps (run, maps, map != NULL || config != NULL ? map : maps->pdata[0]);
   return TRUE;
 }
 

@@ -48,7 +48,10 @@ assert_chosen (const char *expected)
 
   assert_name (ms_simpler_get (run)->name_map, 0, expected);
   g_assert_true (ms_test_has_notice (run, expected));
-  g_assert_cmpuint (g_strv_length (run->alternatives.paths), ==, 2);
+  const MsChoice *choice = run->choices->pdata[0];
+
+  g_assert_cmpuint (choice->values->len, ==, 2);
+  g_assert_nonnull (strstr (choice->labels->pdata[choice->chosen], expected));
 }
 
 static void
