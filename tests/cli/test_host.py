@@ -2,29 +2,11 @@
 
 import json
 
+from support.host_logs import HostFiles, run, span
 from support.programs import ScratchTest
 
-WALL = "chip.run.runner_run.device_wall"
 
-
-def span(name, ts, dur, attributes="", pid=7, inv=1, depth=None):
-    depth = max(name.count(".") - 1, 0) if depth is None else depth
-    return (f"[T0x1][TIMING] emit: [STRACE] v=1 pid={pid} tid={pid} inv={inv} hid=AB depth={depth} name={name} "
-            f"ts={ts} dur={dur} {attributes}\n")
-
-
-def run(start, sched=500, root="", **call):
-    return (span(WALL + ".sched", 700, sched, "clk=dev", **call) + span(WALL, 0, 2000, "clk=dev", **call)
-            + span("chip.run.runner_run", start, 5000, **call) + span("chip.run", start - 1000, 8000, root, **call))
-
-
-class HostTest(ScratchTest):
-    def write(self, name, text):
-        path = self.scratch / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text if isinstance(text, str) else json.dumps(text))
-        return path
-
+class HostTest(HostFiles, ScratchTest):
     def report(self, *arguments):
         return json.loads(self.cli(*arguments, "--format", "json").stdout)
 
@@ -41,6 +23,17 @@ class LogTest(HostTest):
         self.assertEqual([info[key] for key in ("spans", "runs", "torn_records", "dropped_records")], [2, 1, 1, 3])
         self.assertEqual([lane["name"] for lane in info["lanes"]], ["chip child", "ext a b"])
         self.assertIn("torn", self.cli("host-timing", log).stderr)
+
+    def test_a_record_is_not_taken_for_one_that_begins_alike(self):
+        short = span("chip.run", 5, 9)
+        log = self.write("log", short + short.replace("=AB", "=ABC") + short.replace("inv=1", "inv=2")
+                         + short.replace("inv=1 hid=AB", "inv=2 hid=ABx")
+                         + short.replace("inv=1 hid=AB", "inv=3 hid=C"))
+        self.assertEqual([(row["hid"], row["runs"]) for row in self.report("host-timing", log)["callables"]],
+                         [("ab", 2), ("c", 1)])
+        events = self.export(log)["traceEvents"]
+        self.assertCountEqual([event["args"]["hid"] for event in events if event["ph"] == "X"],
+                              ["ab", "abc", "ab", "c"])
 
     def test_copies_in_later_files_count_once(self):
         self.write("logs/host.1.log", run(9000))
@@ -83,25 +76,6 @@ class LogTest(HostTest):
 
 
 class RanksTest(HostTest):
-    def write_capture(self, folder, **more):
-        return self.write(f"{folder}/chip_swimlane_records.json", {
-            "chip_swimlane_level": 3, "metadata": {"clock_freq_hz": 10**9, "core_types": ["aic"]},
-            "aicore_tasks": [[0, 1, 1, 1000400, 1000600]],
-            "aicpu_scheduler_phases": [[{"kind": "dispatch", "start_cycles": 1000300, "end_cycles": 1000700}]],
-            **more})
-
-    def write_tree(self, sidecars=False, **more):
-        for rank in range(2):
-            self.write_capture(f"tree/rank{rank}/d0")
-            self.write(f"tree/host.{7 + rank}.log",
-                       run(2000000 + 100 * rank, root="run_id=4 dispatch_id=1 slot_id=0 generation=1", pid=7 + rank))
-            if sidecars:
-                self.write(f"tree/rank{rank}/d0/dispatch_identity.json", {
-                    "schema_version": 1, "run_id": 4, "task_slot": 2, "group_size": 2, "group_index": rank,
-                    "chip_rank": rank, "local_capture_index": 0, "endpoint_dispatch_id": 1, "pipeline_slot": 0,
-                    "pipeline_generation": 1, "callable_digest": "a" * 64, "host_pid": 7 + rank, **more})
-        self.write("tree/host.3.log", span("node.submit", 1990000, 50, "run_id=4 task_slot=2", pid=3, inv=4))
-
     def test_twins_are_never_guessed(self):
         self.write_tree()
         self.assertIn("ambiguous", self.cli("ranks", "tree", "--dispatch", "d0", status=1).stderr)

@@ -8,6 +8,17 @@
 /* Times beyond this, 36 years, are damage; below it no sum of a few overflows. */
 #define MAX_TIME (G_GUINT64_CONSTANT (1) << 60)
 
+/* The fields of a record up to its hid, which the records of one call repeat. */
+typedef struct
+{
+  char text[128];
+  gsize length; /* 0 if the text is not kept */
+  guint64 pid, tid, inv;
+  char hid[16];
+  gsize hid_length;
+  guint32 hid_number; /* MS_NONE until a whole record has it */
+} Caller;
+
 typedef struct
 {
   MsHostLog *log;
@@ -16,6 +27,7 @@ typedef struct
   GArray *meanings;  /* MsHostSpan with only a name and family, by written name */
   GArray *on_device; /* guint8, by text */
   guint32 last_call, bind_name;
+  Caller caller;      /* of the last record */
   GSequence *orphans; /* old bind lines that await their bind: indexes of spans, by start */
   guint n_unowned;
   GHashTable *drops; /* pid to its greatest total */
@@ -94,6 +106,13 @@ take_word (Cursor *c)
 {
   const char *start = c->at, *at = start;
 
+  /* Eight bytes at a time, while none is a space or below. */
+  for (guint64 word; c->end - at >= 8; at += 8)
+    {
+      memcpy (&word, at, sizeof word);
+      if ((word - 0x2121212121212121u) & ~word & 0x8080808080808080u)
+        break;
+    }
   while (at < c->end && !is_blank (*at) && *at != '\r')
     at++;
   c->at = at;
@@ -227,33 +246,55 @@ adopt_orphans (Reader *self, const MsHostSpan *bind)
     }
 }
 
+static gboolean
+take_caller (Cursor *c, Caller *caller)
+{
+  const char *start = c->at;
+  guint64 version;
+
+  if (caller->length > 0 && (gsize) (c->end - start) > caller->length && is_blank (start[caller->length])
+      && memcmp (start, caller->text, caller->length) == 0)
+    {
+      c->at += caller->length;
+      return TRUE;
+    }
+  caller->length = caller->hid_length = 0;
+  caller->hid_number = MS_NONE;
+  if (!take_number (c, "v=", G_MAXUINT64, &version) || !take_number (c, "pid=", G_MAXUINT32, &caller->pid)
+      || !take_number (c, "tid=", G_MAXUINT32, &caller->tid)
+      || !take_number (c, "inv=", G_MAXUINT64, &caller->inv) || !take_key (c, "hid="))
+    return FALSE;
+  for (; caller->hid_length < sizeof caller->hid && c->at < c->end && g_ascii_isxdigit (*c->at); c->at++)
+    caller->hid[caller->hid_length++] = (char) (*c->at | ('a' - 'A'));
+  if (caller->hid_length == 0)
+    return FALSE;
+  caller->length = (gsize) (c->at - start) <= sizeof caller->text ? (gsize) (c->at - start) : 0;
+  memcpy (caller->text, start, caller->length);
+  return TRUE;
+}
+
 /* @c is just after "[STRACE]". Returns FALSE if the record is torn. */
 static gboolean
 read_record (Reader *self, Cursor *c)
 {
-  guint64 version, pid, tid, inv, depth, ts, dur;
-  char hid[16];
-  gsize n_digits = 0;
+  Caller *caller = &self->caller;
+  guint64 depth, ts, dur;
 
-  if (!take_number (c, "v=", G_MAXUINT64, &version) || !take_number (c, "pid=", G_MAXUINT32, &pid)
-      || !take_number (c, "tid=", G_MAXUINT32, &tid) || !take_number (c, "inv=", G_MAXUINT64, &inv)
-      || !take_key (c, "hid="))
-    return FALSE;
-  for (; n_digits < sizeof hid && c->at < c->end && g_ascii_isxdigit (*c->at); c->at++)
-    hid[n_digits++] = (char) (*c->at | ('a' - 'A'));
-  if (n_digits == 0 || !take_number (c, "depth=", G_MAXUINT64, &depth) || !take_key (c, "name="))
+  if (!take_caller (c, caller) || !take_number (c, "depth=", G_MAXUINT64, &depth) || !take_key (c, "name="))
     return FALSE;
 
   MsText name = take_word (c);
 
   if (name.length == 0 || !take_number (c, "ts=", MAX_TIME, &ts) || !take_number (c, "dur=", MAX_TIME, &dur))
     return FALSE;
+  if (caller->hid_number == MS_NONE)
+    caller->hid_number = ms_string_pool_intern_bytes (self->log->texts, caller->hid, caller->hid_length);
 
   MsHostSpan span = { (gint64) ts,
                       (gint64) dur,
-                      .hid = ms_string_pool_intern_bytes (self->log->texts, hid, n_digits),
-                      .call = intern_call (self, pid, inv),
-                      .tid = (guint32) tid,
+                      .hid = caller->hid_number,
+                      .call = intern_call (self, caller->pid, caller->inv),
+                      .tid = (guint32) caller->tid,
                       .depth = (guint16) MIN (depth, G_MAXUINT16) };
 
   set_name (self, &span, name);
