@@ -226,9 +226,8 @@ ms_report_cards_new (const MsReport *report, gboolean with_tables)
           card = NULL;
           continue;
         }
-      /* A chart of rows is tall, and has a card to itself so that columns can be balanced. */
-      if (item->kind == MS_ITEM_HEADING || card == NULL
-          || (item->plot != NULL && item->plot->rows->len > 0 && item[-1].plot != NULL))
+      /* Plots do not share a card, so that columns can be balanced. */
+      if (item->kind == MS_ITEM_HEADING || card == NULL || (item->plot != NULL && item[-1].plot != NULL))
         card = add_card (cards, item->kind == MS_ITEM_HEADING ? item->title : NULL);
       if (item->kind == MS_ITEM_PARAGRAPH)
         gtk_box_append (card, ms_label_new (item->title, NULL, TRUE));

@@ -118,7 +118,7 @@ add_segments (MsReport *report,
       report, ms_table_new ("segments", _ ("Segments"), columns, G_N_ELEMENTS (columns)));
   g_autoptr (GList) sorted = g_list_sort (g_hash_table_get_keys (times), (GCompareFunc) strcmp);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  MsPlot *plot = ms_plot_new (_ ("Shortest, median and longest"), MS_UNIT_MS, MS_UNIT_NUMBER);
+  MsPlot *plot = ms_plot_new (_ ("Shortest, median and longest"), MS_UNIT_US, MS_UNIT_NUMBER);
 
   for (const char *const *name = ms_bind_segments; *name != NULL; name++)
     if (g_hash_table_contains (times, *name) || g_strv_contains (plane, *name))
@@ -142,7 +142,7 @@ add_segments (MsReport *report,
       spread (values, &cells[5]);
       ms_table_add_row (table, find_segment_name (log, name), cells);
       if (count > 0)
-        ms_plot_add_row (plot, name, cells[5].real, cells[6].real, cells[7].real,
+        ms_plot_add_row (plot, name, 1000 * cells[5].real, 1000 * cells[6].real, 1000 * cells[7].real,
                          find_segment_name (log, name));
       if (count > 0 && count < n_binds && g_strv_contains (plane, name))
         ms_warn (report->notices,

@@ -284,6 +284,7 @@ ms_host_rounds_report (const MsHostLog *log)
                      values[i]->len > 2 * N_TRIMMED ? _ (averages[i].trimmed_title) : NULL, MS_UNIT_US,
                      get_mean (values[i], N_TRIMMED));
     }
+  ms_report_add_table (report, table);
   for (int i = 0; i < N_TIMES; i++)
     {
       if (values[i]->len > 1)
@@ -292,7 +293,6 @@ ms_host_rounds_report (const MsHostLog *log)
         ms_plot_unref (plots[i]);
       g_array_unref (values[i]);
     }
-  ms_report_add_table (report, table);
   return report;
 }
 

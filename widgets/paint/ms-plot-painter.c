@@ -65,7 +65,7 @@ paint_number (MsPen *pen, double x, double y, double anchor, double value, MsUni
 static void
 paint_bins (const MsPlot *plot, Axis axis, double most, MsRect area, MsPen *pen)
 {
-  double bottom = area.y + area.height, done = -1;
+  double bottom = area.y + area.height, done = -1, tallest = 0;
 
   for (guint i = 0; i < plot->bins->len; i++)
     {
@@ -73,10 +73,15 @@ paint_bins (const MsPlot *plot, Axis axis, double most, MsRect area, MsPen *pen)
       double left = MAX (round (get_x (axis, bin->from)), done),
              right = plot->is_continuous && i + 1 == plot->bins->len ? axis.width
                                                                      : round (get_x (axis, bin->until));
-      double height = bin->value > 0 ? MAX (area.height * bin->value / most, 2) : 0;
 
+      /* Of the bins that share a pixel, the tallest shows. */
+      tallest = MAX (tallest, bin->value);
       if (right <= left && axis.until > axis.from)
         continue;
+
+      double height = tallest > 0 ? MAX (area.height * tallest / most, 2) : 0;
+
+      tallest = 0;
       right = axis.until > axis.from ? right : axis.width;
       ms_pen_tint (pen, (MsRect){ left, bottom - height, right - left - !plot->is_continuous, height },
                    plot->is_continuous ? pen->theme->chart : MS_COLOR_COMPUTE, plot->is_continuous ? 0.5 : 1);
