@@ -28,6 +28,12 @@ ms_opening_find_merge (const char *path, const GPtrArray *sources, MsJob *job)
   return merges != NULL ? g_ptr_array_steal_index (merges, 0) : NULL;
 }
 
+const MsOption *
+ms_opening_find_remedy (const GError *error)
+{
+  return g_error_matches (error, MS_ERROR, MS_ERROR_UNRECOGNISED) ? &ms_option_host_log : NULL;
+}
+
 static gboolean
 is_of_device (const MsFormat *format)
 {
@@ -64,11 +70,14 @@ derive_source (const MsSource *like, const MsFormat *format, GStrv paths)
   return source;
 }
 
+/* Logs that were named to place the device by stand for those of the directory. */
 static MsSource *
-find_host (const MsSource *opened, const char *directory)
+find_host (const MsSource *opened, const char *directory, const MsOptions *options)
 {
   g_autoptr (GPtrArray) logs = g_ptr_array_new_with_free_func (g_free);
 
+  if (is_of_device (opened->format) && ms_options_get (options, &ms_option_host_log) != NULL)
+    return derive_source (opened, &ms_format_simpler_host, ms_options_get_all (options, &ms_option_host_log));
   ms_host_list_all_logs (directory, logs);
   if (logs->len == 0)
     return NULL;
@@ -118,7 +127,7 @@ find_sources (Loading *self, const MsSource *opened)
   MsSide first = self->document->first;
 
   if (directory != NULL)
-    self->sources[MS_SIDE_HOST] = find_host (opened, directory);
+    self->sources[MS_SIDE_HOST] = find_host (opened, directory, self->options);
   if (directory != NULL && first == MS_SIDE_HOST)
     self->sources[MS_SIDE_DEVICE] = find_device (opened, directory, self->job);
 

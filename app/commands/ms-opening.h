@@ -29,4 +29,7 @@ void ms_document_free (MsDocument *self);
  * merge; else NULL. */
 MsSource *ms_opening_find_merge (const char *path, const GPtrArray *sources, MsJob *job);
 
+/* If a merge failed with @error for want of a host log, returns the option that names one; else NULL. */
+const MsOption *ms_opening_find_remedy (const GError *error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsDocument, ms_document_free)

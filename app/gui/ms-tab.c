@@ -1,6 +1,7 @@
 #include "app/gui/ms-tab.h"
 
 #include "app/gui/ms-banner.h"
+#include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-watch.h"
 #include "app/gui/ms-window.h"
@@ -18,10 +19,11 @@ struct _MsTab
   AdwBin *content;
   char *title, *path;
   MsOptions *options;
-  GHashTable *chosen; /* the set of MsOption that the run's choices have set */
-  MsSource *source;   /* of its run, once known */
-  GPtrArray *choices; /* MsSource, newest first */
-  MsSource *offered;  /* a new run beside its own */
+  GHashTable *chosen;     /* the set of MsOption that the run's choices have set */
+  MsSource *source;       /* of its run, once known */
+  GPtrArray *choices;     /* MsSource, newest first */
+  MsSource *offered;      /* a new run beside its own */
+  const MsOption *remedy; /* names the log without which its ranks cannot be merged; may be NULL */
   MsWatch *watch;
   MsJob *loading;
   GtkProgressBar *progress;
@@ -249,8 +251,10 @@ static void
 take_loaded (MsTab *self, Loading *loading)
 {
   ms_banner_hide (self->banner);
+  self->remedy = ms_opening_find_remedy (loading->why_unmerged);
   if (loading->why_unmerged != NULL)
-    ms_banner_show (self->banner, loading->why_unmerged->message, NULL, NULL);
+    ms_banner_show (self->banner, loading->why_unmerged->message, _ ("Choose Host Log…"),
+                    self->remedy != NULL ? "tab.choose-log" : NULL);
   g_clear_pointer (&self->watch, ms_watch_free);
   g_clear_pointer (&self->source, ms_source_free);
   g_clear_pointer (&self->choices, g_ptr_array_unref);
@@ -421,6 +425,26 @@ on_choose (GtkWidget *widget, const char *action, GVariant *target)
 }
 
 static void
+on_log_chosen (GtkWidget *widget, GFile *file, gpointer remedy)
+{
+  MsTab *self = MS_TAB (widget);
+
+  if (g_file_peek_path (file) == NULL)
+    return;
+  ms_options_add (self->options, remedy, g_file_peek_path (file));
+  g_hash_table_add (self->chosen, remedy);
+  start_loading (self, NULL, self->path);
+  emit_changed (self);
+}
+
+static void
+on_choose_log (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ms_choose_files (widget, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Choose Host Log"), NULL, on_log_chosen,
+                   (gpointer) MS_TAB (widget)->remedy, NULL);
+}
+
+static void
 on_reload (GtkWidget *widget, const char *action, GVariant *unused)
 {
   ms_tab_reload (MS_TAB (widget));
@@ -460,6 +484,7 @@ ms_tab_class_init (MsTabClass *klass)
   g_signal_new ("changed", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("open", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.reload", NULL, on_reload);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose-log", NULL, on_choose_log);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose", "(uu)", on_choose);
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/formats/simpler-ranks/ms-ranks.h"
 
+#include "model/core/ms-parallel.h"
 #include "model/io/ms-files.h"
 
 const MsOption ms_option_dispatch = { "dispatch", 0, MS_OPTION_TEXT, "dN",
@@ -92,22 +93,61 @@ parse_selector (const MsOptions *options, MsSelector *selector, GError **error)
                      text);
 }
 
-static gboolean
-load_capture (MsRun *run, MsRank *rank, MsCaptureKinds kind, MsJob *job, GError **error)
+typedef struct
 {
-  g_autofree char *path = ms_rank_folder_find_capture (rank->folder, kind, error);
+  MsRanks *ranks;
+  MsJob *job;
+  GError **errors; /* by rank */
+} Loading;
+
+static void
+load_capture (guint index, gpointer data)
+{
+  const Loading *loading = data;
+  MsRank *rank = &loading->ranks->ranks[index];
+  g_autofree char *path =
+      ms_rank_folder_find_capture (rank->folder, loading->ranks->unit->kind, &loading->errors[index]);
   g_autoptr (MsOptions) options = ms_options_new ();
 
   if (path == NULL)
-    return FALSE;
+    return;
   rank->file = g_strconcat (rank->folder->place, path + strlen (rank->folder->path), NULL);
   rank->run = ms_run_new (&ms_format_simpler_capture, path);
   rank->run->name = g_strdup (rank->folder->place);
   rank->run->place = g_strdup (rank->folder->place);
   ms_options_set_flag (options, &ms_option_without_alignment, TRUE);
   ms_options_set_flag (options, &ms_option_without_tensors, TRUE);
-  if (!ms_format_simpler_capture.load (rank->run, (const char *const[]){ path, NULL }, options, job, error))
-    return FALSE;
+  ms_format_simpler_capture.load (rank->run, (const char *const[]){ path, NULL }, options, loading->job,
+                                  &loading->errors[index]);
+}
+
+/* The error is that of the first rank that failed. */
+static gboolean
+load_all_captures (MsRanks *self, MsJob *job, GError **error)
+{
+  self->n_ranks = self->unit->folders->len;
+  self->ranks = g_new0 (MsRank, self->n_ranks);
+
+  g_autofree GError **errors = g_new0 (GError *, self->n_ranks);
+  gboolean ok = TRUE;
+
+  for (guint i = 0; i < self->n_ranks; i++)
+    self->ranks[i].folder = self->unit->folders->pdata[i];
+  ms_parallel_for (self->n_ranks, load_capture, &(Loading){ self, job, errors });
+  for (guint i = 0; i < self->n_ranks; i++)
+    if (ok && errors[i] != NULL)
+      {
+        g_propagate_error (error, errors[i]);
+        ok = FALSE;
+      }
+    else
+      g_clear_error (&errors[i]);
+  return ok;
+}
+
+static void
+adopt_capture (MsRun *run, const MsRank *rank)
+{
   g_ptr_array_add (run->inputs, g_build_filename (rank->folder->path, MS_SIDECAR_NAME, NULL));
   for (guint i = 0; i < rank->run->inputs->len; i++)
     g_ptr_array_add (run->inputs, g_strdup (rank->run->inputs->pdata[i]));
@@ -117,7 +157,6 @@ load_capture (MsRun *run, MsRank *rank, MsCaptureKinds kind, MsJob *job, GError 
 
       ms_notices_add (run->notices, notice->kind, "%s: %s", rank->folder->place, notice->text);
     }
-  return TRUE;
 }
 
 static gboolean
@@ -125,18 +164,13 @@ load_captures (MsRun *run, MsRanks *self, MsJob *job, GError **error)
 {
   const char *odd_runtime = NULL;
 
-  self->n_ranks = self->unit->folders->len;
-  self->ranks = g_new0 (MsRank, self->n_ranks);
-  for (guint i = 0; i < self->n_ranks; i++)
+  if (!load_all_captures (self, job, error))
+    return FALSE;
+  for (const MsRank *rank = self->ranks; rank < self->ranks + self->n_ranks; rank++)
     {
-      MsRank *rank = &self->ranks[i];
-
-      rank->folder = self->unit->folders->pdata[i];
-      if (!load_capture (run, rank, self->unit->kind, job, error))
-        return FALSE;
-
       const MsCapture *capture = ms_simpler_get (rank->run)->capture;
 
+      adopt_capture (run, rank);
       self->clock_domain = self->clock_domain != NULL ? self->clock_domain : capture->clock_domain;
       self->runtime = self->runtime != MS_RUNTIME_UNSTATED ? self->runtime : capture->runtime;
       if (capture->runtime != MS_RUNTIME_UNSTATED && capture->runtime != self->runtime)
@@ -154,6 +188,7 @@ load_captures (MsRun *run, MsRanks *self, MsJob *job, GError **error)
                      odd_runtime);
 }
 
+/* Fails with MS_ERROR_UNRECOGNISED if another log is needed. */
 static gboolean
 load_log (MsRun *run, MsRanks *self, char **given, MsJob *job, GError **error)
 {
@@ -169,7 +204,7 @@ load_log (MsRun *run, MsRanks *self, char **given, MsJob *job, GError **error)
   if (paths->len == 0)
     ms_rank_tree_list_logs (self->tree, self->unit, paths);
   if (paths->len == 0)
-    return ms_fail (error, MS_ERROR_UNSUITABLE,
+    return ms_fail (error, MS_ERROR_UNRECOGNISED,
                     _ ("%s: it has no host.*.log to place the ranks by; name a log with --host-log"),
                     run->path);
   for (guint i = 0; i < paths->len; i++)
@@ -181,7 +216,7 @@ load_log (MsRun *run, MsRanks *self, char **given, MsJob *job, GError **error)
     return FALSE;
   self->windows = ms_host_list_windows (self->log);
   return self->windows->len >= self->n_ranks
-         || ms_fail (error, MS_ERROR_UNSUITABLE,
+         || ms_fail (error, MS_ERROR_UNRECOGNISED,
                      _ ("%s: the logs have fewer runner_run spans with a device_wall than there are ranks"),
                      run->path);
 }
