@@ -191,6 +191,27 @@ sweep_tensor (MsRun *run, MsFonts *fonts)
   sweep (paint_tensor, &scene, fonts);
 }
 
+static void
+paint_heat (gpointer data, MsPen *pen, double depth, double x, double y)
+{
+  MsHeatScene *scene = data;
+  double scale = pow (MS_HEAT_SIDE, depth);
+
+  scene->viewport = (MsViewport){ x * WIDTH * (1 - 1 / scale), y * HEIGHT * (1 - 1 / scale), scale, scale };
+  ms_heat_map_paint (scene, pen);
+}
+
+static void
+sweep_heat (MsRun *run, MsFonts *fonts)
+{
+  MsTensor tensor = ms_args_dump_get_tensor (ms_args_get (run, NULL, NULL), 0);
+  g_autofree MsHeatMap *map = ms_tensor_new_heat_map (
+      &tensor, 0, (MsRegion){ 0, 0, ms_tensor_get_rows (&tensor), ms_tensor_get_columns (&tensor) }, NULL,
+      NULL);
+
+  sweep (paint_heat, &(MsHeatScene){ map, .width = WIDTH, .height = HEIGHT }, fonts);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -219,6 +240,8 @@ main (int argc, char **argv)
     sweep_graph (run, fonts);
   else if (strcmp (argv[1], "tensor") == 0)
     sweep_tensor (run, fonts);
+  else if (strcmp (argv[1], "heat") == 0)
+    sweep_heat (run, fonts);
   else if (strcmp (argv[1], "flame") == 0)
     sweep_flame (run, fonts);
   else

@@ -3,6 +3,7 @@ import os
 import shlex
 import subprocess
 
+from support.args_dump import make_spoilt_chain, write_dump
 from support.desktop import APP_ID, WindowTest, wait_for
 from support.programs import BUILD, CLI, ROOT, ScratchTest
 
@@ -93,5 +94,8 @@ class InstalledTest(WindowTest):
         self.desktop.run("gio", "open", self.copy_sample("second") / "deps.json")
         self.assertEqual(self.desktop.focus("^second "), window)
         self.assert_state("view", "graph")
+        self.desktop.run("gio", "open", write_dump(self.scratch / "third", make_spoilt_chain()) / "args_dump.json")
+        self.assertEqual(self.desktop.focus("^third "), window)
+        self.assert_state("view", "args")
         self.desktop.run("xdotool", "key", "ctrl+q")
         wait_for(lambda: not self.desktop.run("xdotool", "search", "--name", "Makespan$", check=False), "it to quit")

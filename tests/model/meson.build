@@ -1,6 +1,7 @@
 c_tests += [
   'model/core/test-indexes',
   'model/core/test-table-order',
+  'model/core/test-tensor-survey',
   'model/core/test-timeline',
   'model/io/test-input',
   'model/io/test-json',
