@@ -55,6 +55,7 @@ typedef struct
 {
   double share;
   MsColor color;
+  double gap; /* the share that is left empty before it */
 } Tile;
 
 static void
@@ -70,6 +71,7 @@ draw_tiles (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
     {
       const Tile *tile = &g_array_index (tiles, Tile, i);
 
+      x += tile->gap * width;
       if (tile->share > 0)
         ms_pen_fill (&pen, (MsRect){ x, 0, MAX (tile->share * width, 1), height }, tile->color);
       x += tile->share * width;
@@ -104,9 +106,9 @@ new_bar_of_parts (const MsReport *report, guint first)
 }
 
 static GtkWidget *
-new_gauge (double share, MsColor color, int width, int height)
+new_gauge (Tile tile, int width, int height)
 {
-  return new_tiled_bar (g_array_append_vals (ms_array_new (Tile), &(Tile){ share, color }, 1), width, height);
+  return new_tiled_bar (g_array_append_vals (ms_array_new (Tile), &tile, 1), width, height);
 }
 
 /* The link is on the value if that is text, and else on the title. */
@@ -115,8 +117,10 @@ new_line (const char *title, MsValue value, MsUnit unit, MsRef ref)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (unit == MS_UNIT_US && fabs (ms_value_to_real (value)) >= LONG_MICROSECONDS)
-    ms_append_duration (text, ms_value_to_real (value) / 1e6);
+  if ((unit == MS_UNIT_US || unit == MS_UNIT_US_CHANGE)
+      && fabs (ms_value_to_real (value)) >= LONG_MICROSECONDS)
+    ms_append_duration (g_string_append (text, unit != MS_UNIT_US && ms_value_to_real (value) > 0 ? "+" : ""),
+                        ms_value_to_real (value) / 1e6);
   else
     ms_value_append_with_unit (text, value, unit);
 
@@ -192,12 +196,14 @@ add_field (GtkBox *card, const MsReport *report, guint index)
   if (item->kind == MS_ITEM_PART && (index == 0 || item[-1].kind != MS_ITEM_PART))
     gtk_box_append (card, new_bar_of_parts (report, index));
   if (item->kind == MS_ITEM_PART || item->kind == MS_ITEM_FINDING)
-    gtk_box_prepend (GTK_BOX (line), new_gauge (1, item->color, 10, 10));
+    gtk_box_prepend (GTK_BOX (line), new_gauge ((Tile){ 1, item->color }, 10, 10));
   if (item->kind == MS_ITEM_GAUGE || item->kind == MS_ITEM_FINDING)
     {
       GtkWidget *pair = gtk_box_new (GTK_ORIENTATION_VERTICAL, item->kind == MS_ITEM_GAUGE ? 3 : 0);
-      GtkWidget *under = item->kind == MS_ITEM_GAUGE ? new_gauge (item->percent / 100, item->color, 0, 6)
-                                                     : ms_label_new (item->detail, "detail", TRUE);
+      GtkWidget *under =
+          item->kind == MS_ITEM_GAUGE
+              ? new_gauge ((Tile){ item->percent / 100, item->color, item->offset / 100 }, 0, 6)
+              : ms_label_new (item->detail, "detail", TRUE);
 
       gtk_box_append (GTK_BOX (pair), line);
       gtk_box_append (GTK_BOX (pair), under);

@@ -2,6 +2,8 @@
  */
 
 #include "app/cli/ms-arguments.h"
+#include "app/commands/ms-change-commands.h"
+#include "model/analysis/ms-comparison-report.h"
 #include "model/core/ms-text.h"
 #include "model/formats/cerebras/ms-cerebras.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
@@ -14,7 +16,8 @@ enum
 {
   STATUS_DONE,
   STATUS_REFUSED,
-  STATUS_USAGE
+  STATUS_USAGE,
+  STATUS_EXCEEDED
 };
 
 #define DEFAULT_ROOT "outputs"
@@ -86,7 +89,7 @@ find_sources (MsArguments *arguments, GError **error)
           || (found->len > 1 && !(command->flags & MS_COMMAND_TAKES_ALL)
               && !refuse_choice (*path, found, error)))
         return NULL;
-      if (sources->len == 0 || (command->flags & MS_COMMAND_TAKES_PATHS))
+      if (sources->len == 0 || (command->flags & (MS_COMMAND_TAKES_PATHS | MS_COMMAND_COMPARES)))
         g_ptr_array_extend_and_steal (sources, g_steal_pointer (&found));
       else if (!ms_source_merge (sources->pdata[0], found->pdata[0]))
         {
@@ -107,12 +110,22 @@ typedef struct
   GError *passed_over; /* why the command did not apply to the last source that it skipped */
 } Results;
 
+static MsRun *
+load_comparison (const GPtrArray *sources, const MsOptions *options, GError **error)
+{
+  MsRun *sides[MS_N_COMPARED] = { NULL };
+  gboolean is_loaded = ms_load_sides ((const MsSource *const *) sources->pdata, sides, options, NULL, error);
+  g_autoptr (MsRun) before = sides[MS_BEFORE], after = sides[MS_AFTER];
+
+  return is_loaded ? ms_comparison_new (before, after, options, NULL, error) : NULL;
+}
+
+/* Takes @loaded, which is NULL if loading failed. */
 static gboolean
-report_source (Results *results, const MsSource *source, gboolean is_one_of_many, GError **error)
+report_run (Results *results, MsRun *loaded, gboolean is_one_of_many, GError **error)
 {
   MsArguments *arguments = results->arguments;
-
-  g_autoptr (MsRun) run = ms_source_load (source, arguments->options, NULL, error);
+  g_autoptr (MsRun) run = loaded;
 
   if (run == NULL)
     return FALSE;
@@ -212,7 +225,7 @@ write_source (const MsArguments *arguments, const MsSource *source, GError **err
 }
 
 static gboolean
-run_command (MsArguments *arguments, GError **error)
+run_command (MsArguments *arguments, gboolean *is_exceeded, GError **error)
 {
   g_autoptr (GPtrArray) sources = find_sources (arguments, error);
   g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_free);
@@ -223,8 +236,12 @@ run_command (MsArguments *arguments, GError **error)
       && (arguments->command->report == NULL
           || ms_options_get_choice (arguments->options, &ms_option_format) == MS_REPORT_HTML))
     return write_source (arguments, sources->pdata[0], error);
-  for (guint i = 0; ok && i < sources->len; i++)
-    ok = report_source (&results, sources->pdata[i], sources->len > 1, error);
+  if (ok && arguments->command != NULL && (arguments->command->flags & MS_COMMAND_COMPARES))
+    ok = report_run (&results, load_comparison (sources, arguments->options, error), FALSE, error);
+  else
+    for (guint i = 0; ok && i < sources->len; i++)
+      ok = report_run (&results, ms_source_load (sources->pdata[i], arguments->options, NULL, error),
+                       sources->len > 1, error);
 
   g_autoptr (MsReport) report = results.report;
   g_autoptr (GError) passed_over = results.passed_over;
@@ -234,10 +251,12 @@ run_command (MsArguments *arguments, GError **error)
   if (!ok || report == NULL)
     return FALSE;
 
+  const MsItem *exceeded = ms_report_find (report, MS_KEY_EXCEEDED);
   const char *copy = arguments->command->json_copy != NULL
                          ? ms_options_get (arguments->options, arguments->command->json_copy)
                          : NULL;
 
+  *is_exceeded = exceeded != NULL && exceeded->value.type == MS_VALUE_BOOL && exceeded->value.integer;
   return (copy == NULL || write_report (&results, copy, MS_REPORT_JSON, error))
          && write_report (&results, ms_options_get (arguments->options, &ms_option_output),
                           ms_options_get_choice (arguments->options, &ms_option_format), error);
@@ -248,11 +267,12 @@ main (int argc, char **argv)
 {
   g_auto (MsArguments) arguments = { 0 };
   g_autoptr (GError) error = NULL;
+  gboolean is_exceeded = FALSE;
 
   g_set_prgname ("makespan-cli");
   ms_init_locale ();
-  if (ms_arguments_parse (&arguments, argv, &error) && run_command (&arguments, &error))
-    return STATUS_DONE;
+  if (ms_arguments_parse (&arguments, argv, &error) && run_command (&arguments, &is_exceeded, &error))
+    return is_exceeded ? STATUS_EXCEEDED : STATUS_DONE;
 
   print_message (NULL, NULL, error->message);
   if (!g_error_matches (error, MS_ERROR, MS_ERROR_USAGE))

@@ -83,9 +83,10 @@ new_context (const MsCommand *command)
   g_autofree char *usage = command == NULL
                                ? g_strdup ("[COMMAND] PATH…")
                                : g_strdup_printf ("%s %s", command->name,
-                                                  command->flags & MS_COMMAND_TAKES_PATHS ? "PATH…"
-                                                  : command->newest != NULL               ? "[PATH]"
-                                                                                          : "PATH");
+                                                  command->flags & MS_COMMAND_COMPARES      ? "BEFORE AFTER"
+                                                  : command->flags & MS_COMMAND_TAKES_PATHS ? "PATH…"
+                                                  : command->newest != NULL                 ? "[PATH]"
+                                                                                            : "PATH");
   g_autofree char *summary =
       command != NULL ? g_strconcat (
           _ (command->summary), ".",
@@ -94,8 +95,9 @@ new_context (const MsCommand *command)
   GOptionContext *context = g_option_context_new (usage);
 
   g_option_context_set_summary (context, summary);
-  g_option_context_set_description (context,
-                                    _ ("Exit status: 0 done, 1 the input is refused, 2 usage error."));
+  g_option_context_set_description (
+      context,
+      _ ("Exit status: 0 done, 1 the input is refused, 2 usage error, 3 --fail-above was exceeded."));
   return context;
 }
 
@@ -158,6 +160,9 @@ ms_arguments_parse (MsArguments *self, char **argv, GError **error)
     self->paths = g_strdupv ((char *[]){ (char *) ms_options_get (self->options, command->path), NULL });
   if (command != NULL && command->report == NULL && ms_options_get (self->options, &ms_option_output) == NULL)
     return ms_fail (error, MS_ERROR_USAGE, _ ("name the file to write with -o"));
+  if (command != NULL && (command->flags & MS_COMMAND_COMPARES)
+      && (self->paths == NULL || g_strv_length (self->paths) != 2))
+    return ms_fail (error, MS_ERROR_USAGE, _ ("give two PATHs: BEFORE and AFTER"));
   if (self->paths == NULL && (command == NULL || command->newest == NULL))
     return ms_fail (error, MS_ERROR_USAGE, _ ("give a PATH"));
   if (command == NULL && self->paths[1] != NULL && !g_file_test (self->paths[0], G_FILE_TEST_EXISTS))

@@ -1,6 +1,7 @@
 commands_sources = files(
   'ms-args-command.c',
   'ms-cerebras-commands.c',
+  'ms-change-commands.c',
   'ms-command.c',
   'ms-export-command.c',
   'ms-export.c',

@@ -2,6 +2,7 @@
 
 #include "app/commands/ms-args-command.h"
 #include "app/commands/ms-cerebras-commands.h"
+#include "app/commands/ms-change-commands.h"
 #include "app/commands/ms-export-command.h"
 #include "app/commands/ms-general-commands.h"
 #include "app/commands/ms-host-commands.h"
@@ -11,9 +12,10 @@
 const MsCommand *const *
 ms_commands_list (void)
 {
-  static const MsCommand *const *const families[] = { ms_simpler_commands, ms_host_commands,
-                                                      ms_args_commands,    ms_cerebras_commands,
-                                                      ms_general_commands, ms_export_commands };
+  static const MsCommand *const *const families[] = { ms_simpler_commands,  ms_change_commands,
+                                                      ms_host_commands,     ms_args_commands,
+                                                      ms_cerebras_commands, ms_general_commands,
+                                                      ms_export_commands };
   static const MsCommand **commands;
 
   if (g_once_init_enter (&commands))

@@ -11,7 +11,8 @@ typedef enum
   MS_COMMAND_TAKES_ALL =
       1 << 0, /* it reports every run of a choice, and passes over those that it does not apply to */
   MS_COMMAND_TAKES_PATHS = 1 << 1, /* it reports each of several PATHs */
-  MS_COMMAND_HAS_PAGE = 1 << 7,    /* the window gives it a page, and no place among the reports */
+  MS_COMMAND_HAS_PAGE = 1 << 2,    /* the window gives it a page, and no place among the reports */
+  MS_COMMAND_COMPARES = 1 << 3,    /* it takes two PATHs, and reports their comparison */
 } MsCommandFlags;
 
 /* A NULL-terminated list of options, for a static table. */

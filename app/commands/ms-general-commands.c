@@ -2,13 +2,6 @@
 
 #include "model/analysis/ms-top.h"
 #include "model/core/ms-call-scope.h"
-#include "model/formats/cerebras/ms-channels.h"
-#include "model/formats/simpler-ranks/ms-ranks.h"
-#include "model/formats/stacks/ms-folded.h"
-
-#define READER_OPTIONS                                                                        \
-  &ms_option_deps_json, &ms_option_func_names, &ms_option_kernel_config, &ms_option_host_log, \
-      &ms_option_no_diff, MS_CEREBRAS_READER_OPTIONS
 
 /* The words are in the order of MsTopOrder. */
 static const MsOption option_by = {
@@ -63,8 +56,10 @@ report_top (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
 
   g_autoptr (MsCallTree) tree = ms_run_get_call_tree (run, &(MsCallScope){ .parts = parts }, job, error);
 
-  return tree != NULL ? ms_top_report (run, tree, ms_options_get_choice (options, &option_by),
-                                       ms_options_get_count (options, &option_top), job, error)
+  return tree != NULL ? ms_top_report (run, tree,
+                                       (MsTopChoice){ ms_options_get_choice (options, &option_by),
+                                                      ms_options_get_count (options, &option_top) },
+                                       job, error)
                       : NULL;
 }
 
@@ -74,7 +69,7 @@ static const MsCommand top = {
   .summary = N_ ("Which functions take the time, by themselves and with their callees"),
   .newest = &ms_format_simpler_capture,
   .options = MS_OPTION_LIST (&option_by, &option_top, &option_profile),
-  .reader_options = MS_OPTION_LIST (READER_OPTIONS, &ms_option_tiles, &ms_option_cycles),
+  .reader_options = MS_OPTION_LIST (MS_READER_OPTIONS, &ms_option_tiles, &ms_option_cycles),
   .implied = MS_OPTION_LIST (&ms_option_dispatches_only, &ms_option_without_tensors),
   .check = check_stacks,
   .report = report_top,
@@ -94,7 +89,7 @@ static const MsCommand info = {
   .title = N_ ("Contents"),
   .summary = N_ ("Say what an input is and count what it holds"),
   .newest = &ms_format_simpler_capture,
-  .reader_options = MS_OPTION_LIST (READER_OPTIONS),
+  .reader_options = MS_OPTION_LIST (MS_READER_OPTIONS),
   .report = report_info,
 };
 

@@ -24,7 +24,8 @@ add_weight (MsReport *report, const MsCallTree *tree, const char *title, double 
 static void
 add_heaviest (MsRun *run, const MsCallTree *tree, MsReport *report, MsJob *job)
 {
-  g_autoptr (MsTable) table = ms_top_table_new (run, tree, MS_TOP_BY_SELF, N_HEAVIEST, job, NULL);
+  g_autoptr (MsTable) table =
+      ms_top_table_new (run, tree, (MsTopChoice){ MS_TOP_BY_SELF, N_HEAVIEST }, job, NULL);
   g_autoptr (GString) scratch = g_string_new (NULL);
 
   for (guint32 row = 0; table != NULL && row < table->n_rows; row++)

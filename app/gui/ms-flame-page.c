@@ -225,7 +225,8 @@ build (gpointer data, MsJob *job, GError **error)
   change_tree (&shown, task->reversed, ms_call_tree_reverse, job, error);
   task->flames[0] = shown != NULL ? ms_flame_new (shown, task->order, job, error) : NULL;
   task->table = task->flames[0] != NULL
-                    ? ms_top_table_new (task->request->run, task->tree, MS_TOP_BY_SELF, 0, job, error)
+                    ? ms_top_table_new (task->request->run, task->tree,
+                                        (MsTopChoice){ MS_TOP_BY_SELF, .by_change = TRUE }, job, error)
                     : NULL;
   return task->table != NULL ? task : NULL;
 }

@@ -25,25 +25,41 @@ sort_rows (const MsSchedule *schedule)
   return rows;
 }
 
+/* Puts the rows in buckets by the member at @offset, each in @order. */
+static void
+group_rows (const MsSchedule *schedule,
+            const guint32 *order,
+            gsize offset,
+            guint32 n_buckets,
+            MsBuckets *buckets)
+{
+  g_autofree guint32 *keys = g_new (guint32, schedule->n_rows + 1);
+
+  for (guint32 i = 0; i < schedule->n_rows; i++)
+    keys[i] = G_STRUCT_MEMBER (guint32, &schedule->rows[order[i]], offset);
+  ms_buckets_init (buckets, n_buckets, keys, sizeof (guint32), schedule->n_rows);
+  for (guint32 i = 0; i < schedule->n_rows; i++)
+    buckets->items[i] = order[buckets->items[i]];
+}
+
 static void
 link_rows (MsCauses *self, const guint32 *order)
 {
   const MsSchedule *schedule = self->schedule;
-  g_autofree guint32 *last_on_core = ms_indexes_new (schedule->n_cores),
-                     *tasks = g_new (guint32, schedule->n_rows + 1);
 
+  group_rows (schedule, order, offsetof (MsScheduleRow, task), schedule->n_tasks, &self->rows_by_task);
+  group_rows (schedule, order, offsetof (MsScheduleRow, core), schedule->n_cores, &self->rows_by_core);
   self->rows = g_new0 (MsRowCause, schedule->n_rows + 1);
-  for (guint32 i = 0; i < schedule->n_rows; i++)
+  for (guint32 core = 0; core < schedule->n_cores; core++)
     {
-      const MsScheduleRow *row = &schedule->rows[order[i]];
+      guint32 previous = MS_NONE;
 
-      self->rows[order[i]].previous = last_on_core[row->core];
-      last_on_core[row->core] = order[i];
-      tasks[i] = row->task;
+      MS_BUCKET_FOREACH (row, &self->rows_by_core, core)
+        {
+          self->rows[row].previous = previous;
+          previous = row;
+        }
     }
-  ms_buckets_init (&self->rows_by_task, schedule->n_tasks, tasks, sizeof (guint32), schedule->n_rows);
-  for (guint32 i = 0; i < schedule->n_rows; i++)
-    self->rows_by_task.items[i] = order[self->rows_by_task.items[i]];
 }
 
 /* A row holds its core from dispatch to finish. */
@@ -106,16 +122,12 @@ static void
 find_producers (MsCauses *self)
 {
   const MsSchedule *schedule = self->schedule;
-  g_autofree gint64 *last_starts = g_new0 (gint64, schedule->n_tasks + 1),
-                    *longest_rows = g_new0 (gint64, schedule->n_tasks + 1);
+  g_autofree gint64 *last_starts = g_new0 (gint64, schedule->n_tasks + 1);
   g_autofree gint64 *ends = MS_MEASURE (schedule, end), *finishes = MS_MEASURE (schedule, finish);
 
   for (guint32 task = 0; task < schedule->n_tasks; task++)
     MS_BUCKET_FOREACH (row, &self->rows_by_task, task)
-      {
-        last_starts[task] = schedule->rows[row].start;
-        longest_rows[task] = MAX (longest_rows[task], schedule->rows[row].end - schedule->rows[row].start);
-      }
+      last_starts[task] = schedule->rows[row].start;
   self->edges = ms_find_kept_edges (schedule, last_starts, MS_DEFAULT_TOLERANCE);
 
   g_autofree guint32 *binding =
@@ -123,8 +135,6 @@ find_producers (MsCauses *self)
   g_autofree guint32 *last_noticed =
       ms_find_best_producers (schedule, (MsRanking){ finishes, .kept = self->edges.kept });
 
-  g_free (
-      ms_find_best_producers (schedule, (MsRanking){ .kept = self->edges.kept, .lengths = longest_rows }));
   self->tasks = g_new0 (MsTaskCause, schedule->n_tasks + 1);
   for (guint32 i = 0; i < schedule->n_tasks; i++)
     {
@@ -134,7 +144,6 @@ find_producers (MsCauses *self)
       self->tasks[i] =
           (MsTaskCause){ MAX (MIN (task->submit, latest), self->start),
                          binding[i] != MS_NONE ? finishes[last_noticed[i]] : G_MININT64, binding[i] };
-      self->graph_floor = MAX (self->graph_floor, longest_rows[i]);
     }
 }
 
@@ -247,12 +256,18 @@ get_lag (const MsCauses *self, guint32 row)
 /* The greatest of @times over the neighbours of @node on one side, along the edges that count; at least
  * @least. */
 static gint64
-gather (const MsCauses *self, guint32 node, MsDirection side, const gint64 *times, gint64 least)
+gather (const MsCauses *self,
+        guint32 node,
+        MsDirection side,
+        const guint8 *dropped,
+        const gint64 *times,
+        gint64 least)
 {
   const MsDigraph *waits = &self->schedule->waits;
 
   MS_BUCKET_FOREACH (edge, ms_digraph_get_edges (waits, side), node)
-    if (waits->edges[edge].to >= self->schedule->n_tasks || self->edges.kept[edge])
+    if ((waits->edges[edge].to >= self->schedule->n_tasks || self->edges.kept[edge])
+        && (dropped == NULL || !dropped[edge]))
       least = MAX (least, times[ms_digraph_follow (waits, edge, side)]);
   return least;
 }
@@ -267,14 +282,22 @@ new_times (gsize count, gint64 value)
   return times;
 }
 
-gint64 *
-ms_causes_replay (const MsCauses *self, const gint64 *durations)
+static gint64
+get_duration (const MsCauses *self, const MsChanges *changes, guint32 row)
+{
+  return changes->durations != NULL ? changes->durations[row]
+                                    : self->schedule->rows[row].end - self->schedule->rows[row].start;
+}
+
+/* Returns the start of each row. If @is_ideal, only producers hold a row back, and time begins at 0. */
+static gint64 *
+replay (const MsCauses *self, const MsChanges *changes, gboolean is_ideal)
 {
   const MsSchedule *schedule = self->schedule;
-  gint64 *starts = g_new0 (gint64, schedule->n_rows + 1);
+  gint64 *starts = g_new0 (gint64, schedule->n_rows + 1),
+         longest_delay = changes->without_delays ? 0 : G_MAXINT64;
   g_autofree gint64 *ends = new_times (schedule->waits.n_nodes, G_MININT64),
-                    *ready = new_times (schedule->n_tasks, G_MININT64),
-                    *row_ends = g_new0 (gint64, schedule->n_rows + 1);
+                    *ready = new_times (schedule->n_tasks, G_MININT64);
 
   for (guint i = 0; i < self->steps->len; i++)
     {
@@ -283,21 +306,39 @@ ms_causes_replay (const MsCauses *self, const gint64 *durations)
       if (step >= schedule->n_rows)
         {
           ends[step - schedule->n_rows] =
-              gather (self, step - schedule->n_rows, MS_UPSTREAM, ends, G_MININT64);
+              gather (self, step - schedule->n_rows, MS_UPSTREAM, changes->dropped, ends, G_MININT64);
           continue;
         }
 
-      const MsScheduleRow *row = &schedule->rows[step];
+      guint32 task = schedule->rows[step].task, previous = self->rows[step].previous;
 
-      if (ready[row->task] == G_MININT64)
-        ready[row->task] = gather (self, row->task, MS_UPSTREAM, ends, self->tasks[row->task].submitted);
-      starts[step] = ready[row->task] + self->rows[step].delay;
-      if (self->rows[step].previous != MS_NONE)
-        starts[step] = MAX (starts[step], row_ends[self->rows[step].previous] + get_lag (self, step));
-      row_ends[step] = starts[step] + (durations != NULL ? durations[step] : row->end - row->start);
-      ends[row->task] = MAX (ends[row->task], row_ends[step]);
+      if (ready[task] == G_MININT64)
+        ready[task] = gather (self, task, MS_UPSTREAM, changes->dropped, ends,
+                              is_ideal ? 0 : self->tasks[task].submitted);
+      starts[step] = ready[task] + (is_ideal ? 0 : MIN (self->rows[step].delay, longest_delay));
+      if (previous != MS_NONE && !is_ideal)
+        starts[step] = MAX (starts[step], starts[previous] + get_duration (self, changes, previous)
+                                              + MIN (get_lag (self, step), longest_delay));
+      ends[task] = MAX (ends[task], starts[step] + get_duration (self, changes, step));
     }
   return starts;
+}
+
+gint64 *
+ms_causes_replay (const MsCauses *self, MsChanges changes)
+{
+  return replay (self, &changes, FALSE);
+}
+
+gint64
+ms_causes_find_graph_floor (const MsCauses *self, MsChanges changes)
+{
+  g_autofree gint64 *starts = replay (self, &changes, TRUE);
+  gint64 longest = 0;
+
+  for (guint32 row = 0; row < self->schedule->n_rows; row++)
+    longest = MAX (longest, starts[row] + get_duration (self, &changes, row));
+  return longest;
 }
 
 /* The replay run backwards, over how long before the run's end each thing must be over. */
@@ -315,7 +356,8 @@ find_slack (MsCauses *self)
 
       if (step >= schedule->n_rows)
         {
-          needed[step - schedule->n_rows] = gather (self, step - schedule->n_rows, MS_DOWNSTREAM, needed, 0);
+          needed[step - schedule->n_rows] =
+              gather (self, step - schedule->n_rows, MS_DOWNSTREAM, NULL, needed, 0);
           continue;
         }
 
@@ -323,7 +365,7 @@ find_slack (MsCauses *self)
       MsRowCause *own = &self->rows[step];
 
       if (due[row->task] < 0)
-        due[row->task] = gather (self, row->task, MS_DOWNSTREAM, needed, 0);
+        due[row->task] = gather (self, row->task, MS_DOWNSTREAM, NULL, needed, 0);
       own->slack = end - MAX (due[row->task], row_due[step]) - row->end;
       needed[row->task] = MAX (needed[row->task], end - (row->start + own->slack - own->delay));
       if (own->previous != MS_NONE)
@@ -432,6 +474,7 @@ ms_causes_new (const MsSchedule *schedule)
   find_producers (self);
   find_causes (self);
   order_steps (self, order);
+  self->graph_floor = ms_causes_find_graph_floor (self, (MsChanges){ 0 });
   find_slack (self);
   find_chain (self, last);
   return self;
@@ -444,6 +487,7 @@ ms_causes_free (MsCauses *self)
   g_free (self->rows);
   g_free (self->tasks);
   ms_buckets_clear (&self->rows_by_task);
+  ms_buckets_clear (&self->rows_by_core);
   g_array_unref (self->chain);
   g_array_unref (self->steps);
   for (guint i = 0; i < 2 * MS_MAX_ENGINES; i++)

@@ -98,19 +98,14 @@ typedef struct
 
 typedef struct
 {
-  gint64 start, end;
-} MsInterval;
-
-typedef struct
-{
   const MsSchedule *schedule;
   gint64 start, makespan, graph_floor;
   MsKeptEdges edges;
   MsRowCause *rows;
   MsTaskCause *tasks;
-  MsBuckets rows_by_task;          /* each in order of start, end and place in the file */
-  GArray *chain;                   /* MsChainLink, in time order; their times add up to the makespan */
-  GArray *full[MS_MAX_ENGINES][2]; /* MsInterval: when every core of an engine holds one row, and two */
+  MsBuckets rows_by_task, rows_by_core; /* each in order of start, end and place in the file */
+  GArray *chain;                        /* MsChainLink, in time order; their times add up to the makespan */
+  GArray *full[MS_MAX_ENGINES][2];      /* MsInterval: when every core of an engine holds one row, and two */
 
   /*< private >*/
   GArray *steps; /* rows, and after n_rows the nodes without any, each after all that it waits for */
@@ -124,9 +119,9 @@ void ms_causes_free (MsCauses *self);
 const MsCauses *ms_run_get_causes (MsRun *run, guint index, GError **error);
 
 static inline gboolean
-ms_time_kind_applies (MsTimeKind kind, const MsSchedule *schedule)
+ms_time_kind_applies (MsTimeKind kind, gboolean is_timed)
 {
-  return kind <= MS_TIME_LAUNCH || (kind == MS_TIME_UNSPLIT) != schedule->is_timed;
+  return kind <= MS_TIME_LAUNCH || (kind == MS_TIME_UNSPLIT) != is_timed;
 }
 
 /* Splits the wait of @task, up to its start, into its kinds, and gives where it begins. */
@@ -135,8 +130,18 @@ MsTimes ms_causes_split_wait (const MsCauses *self, guint32 task, gint64 *from);
 /* Whether every core of @engine holds @depth rows, 1 or 2, throughout [@from, @until). */
 gboolean ms_causes_is_full (const MsCauses *self, guint engine, guint depth, gint64 from, gint64 until);
 
-/* Returns the start of each row if they lasted @durations, or NULL for as measured, with the same causes and
- * delays. */
-gint64 *ms_causes_replay (const MsCauses *self, const gint64 *durations);
+/* Zeroed, it changes nothing. */
+typedef struct
+{
+  const gint64 *durations; /* by row; NULL for as measured */
+  const guint8 *dropped;   /* by edge; NULL for none */
+  gboolean without_delays;
+} MsChanges;
+
+/* Returns the start of each row after @changes, on the same core and in the same order there. */
+gint64 *ms_causes_replay (const MsCauses *self, MsChanges changes);
+
+/* The longest path through producers, each task weighing its longest row. */
+gint64 ms_causes_find_graph_floor (const MsCauses *self, MsChanges changes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsCauses, ms_causes_free)

@@ -114,11 +114,11 @@ add_story (const Subject *self, gboolean with_keys, MsReport *report)
       const MsTimeKindInfo *info = ms_time_kind_get (kind);
 
       if (with_keys || self->times.ticks[kind] > 0)
-        ms_report_add_part (
-            report, with_keys ? info->key : NULL, self->times.ticks[kind] > 0 ? _ (info->title) : NULL,
-            MS_UNIT_US,
-            ms_value_if (ms_time_kind_applies (kind, self->schedule), to_us (self, self->times.ticks[kind])),
-            info->color);
+        ms_report_add_part (report, with_keys ? info->key : NULL,
+                            self->times.ticks[kind] > 0 ? _ (info->title) : NULL, MS_UNIT_US,
+                            ms_value_if (ms_time_kind_applies (kind, self->schedule->is_timed),
+                                         to_us (self, self->times.ticks[kind])),
+                            info->color);
     }
   ms_report_add (report, with_keys ? "slack_us" : NULL,
                  is_on_chain (self) ? _ ("Slack: it is on the chain") : _ ("Slack: it could run longer by"),
@@ -436,25 +436,21 @@ explain (const Subject *self)
 MsReport *
 ms_explain_report (MsRun *run, const char *label, gint64 epoch, GError **error)
 {
-  guint index, latest;
-  guint32 task;
+  guint index;
 
   if (!ms_run_find_schedule (run, epoch, &index, error) || ms_run_get_causes (run, index, error) == NULL)
     return NULL;
 
   const MsSchedule *schedule = ms_run_get_schedule (run, index);
-  MsRef ref = run->format->find (run, label);
+  guint32 task = ms_run_find_scheduled_task (run, index, label);
   Subject self;
 
-  /* A label finds the task in the last run that has it. */
-  if (ms_run_locate_task (run, ref, &latest, &task))
-    for (guint32 i = 0; i < schedule->n_tasks; i++)
-      if (schedule->tasks[i].id == ms_run_get_schedule (run, latest)->tasks[task].id
-          && find_subject (run, schedule->tasks[i].ref, &self, NULL))
-        return explain (&self);
+  if (task != MS_NONE && find_subject (run, schedule->tasks[task].ref, &self, NULL))
+    return explain (&self);
   ms_fail (error, MS_ERROR_UNSUITABLE,
-           ref.kind == MS_REF_NONE ? _ ("%s: there is no task “%s”")
-                                   : _ ("%s: “%s” has no rows in this run, so it never started"),
+           run->format->find (run, label).kind == MS_REF_NONE
+               ? _ ("%s: there is no task “%s”")
+               : _ ("%s: “%s” has no rows in this run, so it never started"),
            run->path, label);
   return NULL;
 }

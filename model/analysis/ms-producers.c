@@ -151,6 +151,24 @@ ms_run_locate_task (MsRun *run, MsRef ref, guint *index, guint32 *task)
   return FALSE;
 }
 
+guint32
+ms_run_find_scheduled_task (MsRun *run, guint index, const char *text)
+{
+  const MsSchedule *schedule = ms_run_get_schedule (run, index);
+  guint32 task;
+  guint latest;
+
+  /* A label finds the task in the last run that has it. */
+  if (run->format->find == NULL || !ms_run_locate_task (run, run->format->find (run, text), &latest, &task))
+    return MS_NONE;
+  if (latest == index)
+    return task;
+  for (guint32 i = 0; i < schedule->n_tasks; i++)
+    if (schedule->tasks[i].id == ms_run_get_schedule (run, latest)->tasks[task].id)
+      return i;
+  return MS_NONE;
+}
+
 MsReport *
 ms_report_new_for_schedule (const MsRun *run, const MsSchedule *schedule, gboolean with_directory)
 {

@@ -65,6 +65,9 @@ gboolean ms_run_find_schedule (MsRun *run, gint64 epoch, guint *index, GError **
 /* Gives the schedule that the task @ref is in, and its number there. */
 gboolean ms_run_locate_task (MsRun *run, MsRef ref, guint *index, guint32 *task);
 
+/* Returns the task of schedule @index that has the label or id @text, or MS_NONE. */
+guint32 ms_run_find_scheduled_task (MsRun *run, guint index, const char *text);
+
 /* Begins a section on one execution, with the fields that identify it. */
 MsReport *ms_report_new_for_schedule (const MsRun *run, const MsSchedule *schedule, gboolean with_directory);
 

@@ -1,5 +1,6 @@
 #include "model/analysis/ms-overhead.h"
 #include "model/analysis/ms-summary-private.h"
+#include "model/analysis/ms-what-if.h"
 #include "model/formats/simpler/ms-simpler.h"
 
 #define MAX_GRID_FAMILIES 14
@@ -28,78 +29,6 @@ static const struct
   { NULL, N_ ("What bounds this run cannot be told"), N_ ("That needs a task graph that fits the capture.") },
 };
 
-static void
-clear_family (gpointer family)
-{
-  g_free (((MsFamily *) family)->name);
-}
-
-static void
-gather_families (MsSurvey *self)
-{
-  const MsSchedule *schedule = self->schedule;
-  g_autoptr (MsStringPool) names = ms_string_pool_new ();
-  g_autofree guint32 *by_name = ms_indexes_new (ms_string_pool_get_count (self->run->names)),
-                     *by_row = g_new (guint32, schedule->n_rows + 1);
-
-  self->families = ms_array_new (MsFamily);
-  g_array_set_clear_func (self->families, clear_family);
-  self->family_of = g_new0 (guint32, schedule->n_tasks + 1);
-  for (guint32 task = 0; task < schedule->n_tasks; task++)
-    {
-      guint32 member = schedule->tasks[task].name;
-      const char *name = ms_string_pool_get (self->run->names, member);
-
-      if (by_name[member] == MS_NONE)
-        by_name[member] = ms_string_pool_intern_bytes (names, name, ms_name_get_family_length (name));
-      if (by_name[member] == self->families->len)
-        *ms_array_push (self->families, MsFamily) =
-            (MsFamily){ g_strdup (ms_string_pool_get (names, by_name[member])), member };
-      self->family_of[task] = by_name[member];
-    }
-  for (guint32 row = 0; row < schedule->n_rows; row++)
-    by_row[row] = self->family_of[schedule->rows[row].task];
-  ms_buckets_init (&self->rows_by_family, self->families->len, by_row, sizeof (guint32), schedule->n_rows);
-  for (guint i = 0; self->causes != NULL && i < self->causes->chain->len; i++)
-    {
-      const MsChainLink *link = &g_array_index (self->causes->chain, MsChainLink, i);
-      MsFamily *family = &g_array_index (self->families, MsFamily, by_row[link->row]);
-
-      ms_times_add (&family->times, &link->times);
-      family->is_on_chain = TRUE;
-    }
-}
-
-static gboolean
-init_summary (MsSurvey *self, MsRun *run, gint64 epoch, GError **error)
-{
-  gint64 start = G_MAXINT64, end = G_MININT64;
-
-  if (!ms_run_find_schedule (run, epoch, &self->index, error))
-    return FALSE;
-  self->run = run;
-  self->schedule = ms_run_get_schedule (run, self->index);
-  self->causes = ms_run_get_causes (run, self->index, NULL);
-  for (guint32 task = 0; task < self->schedule->n_tasks; task++)
-    {
-      start = MIN (start, self->schedule->tasks[task].start);
-      end = MAX (end, self->schedule->tasks[task].end);
-    }
-  self->makespan = start <= end ? end - start : 0;
-  gather_families (self);
-  return TRUE;
-}
-
-static void
-clear_summary (MsSurvey *self)
-{
-  g_clear_pointer (&self->families, g_array_unref);
-  g_free (self->family_of);
-  ms_buckets_clear (&self->rows_by_family);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MsSurvey, clear_summary)
-
 static MsValue
 to_us (const MsSurvey *self, double ticks)
 {
@@ -123,21 +52,11 @@ get_busy (const MsSurvey *self, guint engine)
   return busy;
 }
 
-static MsTimes
-sum_chain (const MsSurvey *self)
-{
-  MsTimes times = { { 0 } };
-
-  for (guint i = 0; i < self->families->len; i++)
-    ms_times_add (&times, &g_array_index (self->families, MsFamily, i).times);
-  return times;
-}
-
 /* The thresholds are our choice, so the three shares are always shown beside the verdict. */
 static Bound
 judge (const MsSurvey *self)
 {
-  MsTimes times = sum_chain (self);
+  MsTimes times = ms_survey_sum_chain (self);
   __int128 waits = ms_times_get_wait (&times), queued = times.ticks[MS_TIME_CORE];
 
   if (self->causes == NULL)
@@ -154,13 +73,25 @@ judge (const MsSurvey *self)
   return BY_GRAPH;
 }
 
+const char *
+ms_survey_get_verdict (const MsSurvey *self)
+{
+  return bounds[judge (self)].verdict;
+}
+
+const char *
+ms_survey_get_sentence (const MsSurvey *self)
+{
+  return _ (bounds[judge (self)].sentence);
+}
+
 /* Each kind leads to the row of the chain that has most of it. */
 static void
 add_tiling (const MsSurvey *self, MsReport *report)
 {
   static const MsColumn columns[] = { { "kind" }, { "time_us" }, { "share_pct" } };
   MsTable *table = ms_table_new ("tiling", NULL, columns, G_N_ELEMENTS (columns));
-  MsTimes times = sum_chain (self);
+  MsTimes times = ms_survey_sum_chain (self);
 
   ms_report_add_heading (report, _ ("Where the time went, along the chain of causes"));
   for (MsTimeKind kind = 0; kind < MS_N_TIME_KINDS && self->causes != NULL; kind++)
@@ -168,7 +99,7 @@ add_tiling (const MsSurvey *self, MsReport *report)
       const MsChainLink *links = (const MsChainLink *) self->causes->chain->data, *most = links;
       const MsTimeKindInfo *info = ms_time_kind_get (kind);
 
-      if (ms_time_kind_applies (kind, self->schedule))
+      if (ms_time_kind_applies (kind, self->schedule->is_timed))
         ms_table_add_row (table, MS_NO_REF,
                           (MsValue[]){ ms_text (info->name), to_us (self, (double) times.ticks[kind]),
                                        ms_real (get_share (self, (double) times.ticks[kind])) });
@@ -188,8 +119,9 @@ add_engines_and_floors (const MsSurvey *self, MsReport *report)
 {
   static const MsColumn columns[] = { { "engine" }, { "cores" }, { "busy_pct" } };
   MsTable *table = ms_table_new ("engines", NULL, columns, G_N_ELEMENTS (columns));
-  double work_floor = 0, graph_floor = self->causes != NULL ? (double) self->causes->graph_floor : 0;
-  MsTimes times = sum_chain (self);
+  double work_floor = ms_schedule_find_work_floor (self->schedule, NULL),
+         graph_floor = self->causes != NULL ? (double) self->causes->graph_floor : 0;
+  MsTimes times = ms_survey_sum_chain (self);
 
   ms_report_add_heading (report, _ ("How busy the cores were"));
   for (guint i = 0; i < self->schedule->n_engines; i++)
@@ -201,7 +133,7 @@ add_engines_and_floors (const MsSurvey *self, MsReport *report)
 
       if (!engine->has_rows)
         continue;
-      work_floor = MAX (work_floor, each);
+
       ms_table_add_row (
           table, MS_NO_REF,
           (MsValue[]){ ms_text (name), ms_int (engine->n_cores), ms_real (get_share (self, each)) });
@@ -312,7 +244,7 @@ ms_summary_report (MsRun *run, gint64 epoch, GError **error)
 {
   g_auto (MsSurvey) self = { 0 };
 
-  if (!init_summary (&self, run, epoch, error))
+  if (!ms_survey_init (&self, run, epoch, error))
     return NULL;
 
   MsReport *report = ms_report_new_for_schedule (run, self.schedule, FALSE);
@@ -339,9 +271,9 @@ static MsGrid *
 map_families (const MsSurvey *self)
 {
   const MsSchedule *schedule = self->schedule;
-  g_autofree MsKeyed *families = g_new0 (MsKeyed, self->families->len + 1),
-                     *cores = g_new0 (MsKeyed, schedule->n_cores + 1);
-  g_autofree guint32 *column_of = g_new0 (guint32, schedule->n_cores + 1);
+  g_autofree MsKeyed *families = g_new0 (MsKeyed, self->families->len + 1);
+  g_autofree guint32 *cores = ms_schedule_sort_cores (schedule),
+                     *column_of = g_new0 (guint32, schedule->n_cores + 1);
   MsGrid *grid = ms_grid_new (MIN (self->families->len, MAX_GRID_FAMILIES), schedule->n_cores, MS_UNIT_US);
 
   for (guint32 i = 0; i < self->families->len; i++)
@@ -351,19 +283,12 @@ map_families (const MsSurvey *self)
         families[i].key -=
             MIN ((guint64) (schedule->rows[row].end - schedule->rows[row].start), families[i].key);
     }
-  for (guint32 i = 0; i < schedule->n_rows; i++)
-    cores[schedule->rows[i].core] =
-        (MsKeyed){ ms_pair_key (schedule->rows[i].engine,
-                                (guint32) schedule->core_ids[schedule->rows[i].core]),
-                   schedule->rows[i].core };
   ms_sort_keyed (families, self->families->len);
-  ms_sort_keyed (cores, schedule->n_cores);
   for (guint32 i = 0; i < schedule->n_cores; i++)
-    {
-      column_of[cores[i].index] = i;
-      grid->column_titles[i] =
-          g_strdup_printf ("%s_%u", schedule->engines[cores[i].key >> 32].name, (guint32) cores[i].key);
-    }
+    column_of[cores[i]] = i;
+  for (const MsScheduleRow *row = schedule->rows; row < schedule->rows + schedule->n_rows; row++)
+    if (grid->column_titles[column_of[row->core]] == NULL)
+      grid->column_titles[column_of[row->core]] = ms_schedule_name_core (schedule, row);
   for (guint32 i = 0; i < grid->n_rows; i++)
     {
       grid->row_titles[i] = g_strdup (g_array_index (self->families, MsFamily, families[i].index).name);
@@ -380,7 +305,7 @@ ms_overview_report (MsRun *run, gint64 epoch, MsJob *job, GError **error)
 {
   g_auto (MsSurvey) self = { 0 };
 
-  if (!init_summary (&self, run, epoch, error))
+  if (!ms_survey_init (&self, run, epoch, error))
     return NULL;
 
   Bound bound = judge (&self);
@@ -395,6 +320,7 @@ ms_overview_report (MsRun *run, gint64 epoch, MsJob *job, GError **error)
     ms_report_move_items (report, report->items->len, trust);
   add_tiling (&self, report);
   ms_summary_add_findings (&self, report);
+  ms_survey_add_gains (&self, report, job);
   ms_report_move_items (report, report->items->len, trust);
   add_engines_and_floors (&self, report);
   ms_overhead_add_verdict (run, self.index, report);
@@ -411,7 +337,7 @@ ms_summary_add_brief (MsRun *run, MsReport *report)
 {
   g_auto (MsSurvey) self = { 0 };
 
-  if (!init_summary (&self, run, -1, NULL) || self.causes == NULL)
+  if (!ms_survey_init (&self, run, -1, NULL) || self.causes == NULL)
     return;
   ms_report_add_paragraph (report, _ (bounds[judge (&self)].sentence));
   add_tiling (&self, report);

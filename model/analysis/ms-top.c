@@ -2,12 +2,16 @@
 
 #include "model/core/ms-sort.h"
 
+#include <math.h>
+
 typedef enum
 {
   SELF,
   TOTAL,
   SELF_BEFORE,
   TOTAL_BEFORE,
+  SELF_CHANGE,
+  TOTAL_CHANGE,
   N_MEASURES
 } Measure;
 
@@ -20,21 +24,28 @@ typedef enum
   AS_SHARE,
 } Form;
 
-static const struct
+typedef struct
 {
   const char *key, *title;
   Form form;
   Measure measure;
-} layout[] = {
+} Column;
+
+/* A table has the columns whose measures it has. */
+static const Column layout[] = {
   { "name", N_ ("Function"), AS_NAME },
   { "self", NULL, AS_WEIGHT, SELF },
   { "total", NULL, AS_WEIGHT, TOTAL },
+  { "self_before", NULL, AS_WEIGHT, SELF_BEFORE },
+  { "total_before", NULL, AS_WEIGHT, TOTAL_BEFORE },
+  { "self_delta", NULL, AS_WEIGHT, SELF_CHANGE },
+  { "total_delta", NULL, AS_WEIGHT, TOTAL_CHANGE },
+  { NULL, N_ ("Self change"), AS_SHOWN, SELF_CHANGE },
+  { NULL, N_ ("Total change"), AS_SHOWN, TOTAL_CHANGE },
   { NULL, N_ ("Self"), AS_SHOWN, SELF },
   { NULL, N_ ("Self"), AS_SHARE, SELF },
   { NULL, N_ ("Total"), AS_SHOWN, TOTAL },
   { NULL, N_ ("Total"), AS_SHARE, TOTAL },
-  { "self_before", NULL, AS_WEIGHT, SELF_BEFORE },
-  { "total_before", NULL, AS_WEIGHT, TOTAL_BEFORE },
   { NULL, N_ ("Self before"), AS_SHOWN, SELF_BEFORE },
   { NULL, N_ ("Total before"), AS_SHOWN, TOTAL_BEFORE },
 };
@@ -42,11 +53,12 @@ static const struct
 typedef struct
 {
   MsRun *run;
-  double *weights[N_MEASURES]; /* by name; the last two are NULL without a baseline */
+  double *weights[N_MEASURES]; /* by name; NULL for those that it does not show */
   double whole;
   double shown_scale; /* 0 if weights are not time */
   MsKeyed *rows;      /* names */
   MsColumn columns[G_N_ELEMENTS (layout)];
+  const Column *sources[G_N_ELEMENTS (layout)];
 } Functions;
 
 static MsValue
@@ -54,8 +66,8 @@ get_cell (gconstpointer data, guint32 row, guint column, GString *scratch)
 {
   const Functions *self = data;
   guint32 name = self->rows[row].index;
-  Form form = layout[column].form;
-  double weight = self->weights[layout[column].measure][name];
+  Form form = self->sources[column]->form;
+  double weight = self->weights[self->sources[column]->measure][name];
 
   if (form == AS_NAME)
     return ms_text (ms_string_pool_get (self->run->names, name));
@@ -115,7 +127,7 @@ rank (Functions *self, Measure measure, gint64 limit)
   for (guint32 name = 0; name < n_names; name++)
     if (self->weights[TOTAL][name] > 0
         || (self->weights[TOTAL_BEFORE] != NULL && self->weights[TOTAL_BEFORE][name] > 0))
-      self->rows[count++] = (MsKeyed){ ~ms_real_key (self->weights[measure][name]), name };
+      self->rows[count++] = (MsKeyed){ ~ms_real_key (fabs (self->weights[measure][name])), name };
   ms_sort_keyed (self->rows, count);
 
   guint32 n_rows = limit > 0 ? (guint32) MIN (limit, count) : count;
@@ -146,18 +158,44 @@ choose_columns (Functions *self, MsWeightUnit unit)
   guint count = 0;
 
   self->shown_scale = ns / (is_long ? 1e6 : 1e3);
-  for (; count < G_N_ELEMENTS (layout) && self->weights[layout[count].measure] != NULL; count++)
-    self->columns[count] = (MsColumn){ layout[count].key, layout[count].title, units[layout[count].form] };
+  for (const Column *column = layout; column < layout + G_N_ELEMENTS (layout); column++)
+    {
+      gboolean is_change = column->measure >= SELF_CHANGE && column->form == AS_SHOWN;
+
+      if (self->weights[column->measure] == NULL)
+        continue;
+      self->sources[count] = column;
+      self->columns[count++] = (MsColumn){ column->key, column->title,
+                                           !is_change ? units[column->form]
+                                           : ns == 0  ? MS_UNIT_CHANGE
+                                           : is_long  ? MS_UNIT_MS_CHANGE
+                                                      : MS_UNIT_US_CHANGE };
+    }
   return count;
 }
 
+static void
+subtract_baseline (Functions *self, const MsCallTree *tree, gboolean normalises)
+{
+  guint32 n_names = ms_string_pool_get_count (tree->names);
+  double whole_before = tree->baseline_total[MS_CALL_ROOT];
+
+  for (Measure measure = SELF; measure <= TOTAL; measure++)
+    {
+      double *before = self->weights[SELF_BEFORE + measure],
+             *change = self->weights[SELF_CHANGE + measure] = g_new0 (double, (gsize) n_names + 1);
+
+      for (guint32 name = 0; name < n_names; name++)
+        {
+          if (normalises && whole_before > 0)
+            before[name] = before[name] * self->whole / whole_before;
+          change[name] = self->weights[measure][name] - before[name];
+        }
+    }
+}
+
 MsTable *
-ms_top_table_new (MsRun *run,
-                  const MsCallTree *tree,
-                  MsTopOrder order,
-                  gint64 limit,
-                  MsJob *job,
-                  GError **error)
+ms_top_table_new (MsRun *run, const MsCallTree *tree, MsTopChoice choice, MsJob *job, GError **error)
 {
   static const MsTableSource source = { get_cell, get_ref, free_functions };
   g_autofree guint8 *outermost = ms_call_tree_find_outermost (tree, job, error);
@@ -174,16 +212,21 @@ ms_top_table_new (MsRun *run,
   self->weights[SELF_BEFORE] = sum_by_name (tree, tree->baseline_self, NULL);
   self->weights[TOTAL_BEFORE] = sum_by_name (tree, tree->baseline_total, outermost);
 
-  guint32 n_rows = rank (self, order == MS_TOP_BY_SELF ? SELF : TOTAL, limit);
+  if (choice.by_change && tree->baseline_self != NULL)
+    subtract_baseline (self, tree, choice.normalises);
+
+  guint32 n_rows = rank (
+      self, (self->weights[SELF_CHANGE] != NULL ? SELF_CHANGE : SELF) + (choice.order == MS_TOP_BY_TOTAL),
+      choice.limit);
 
   return ms_table_new_computed ("functions", _ ("Functions"), self->columns,
                                 choose_columns (self, tree->unit), n_rows, &source, self);
 }
 
 MsReport *
-ms_top_report (MsRun *run, const MsCallTree *tree, MsTopOrder order, gint64 limit, MsJob *job, GError **error)
+ms_top_report (MsRun *run, const MsCallTree *tree, MsTopChoice choice, MsJob *job, GError **error)
 {
-  MsTable *table = ms_top_table_new (run, tree, order, limit, job, error);
+  MsTable *table = ms_top_table_new (run, tree, choice, job, error);
 
   if (table == NULL)
     return NULL;

@@ -197,3 +197,12 @@ ms_summary_add_trust (const MsSurvey *self, MsReport *report)
   ms_report_add (report, "trusted", NULL, MS_UNIT_TEXT, ms_bool (trusted));
   ms_report_add_table (report, table);
 }
+
+gboolean
+ms_survey_is_trusted (const MsSurvey *self)
+{
+  g_autoptr (MsReport) report = ms_report_new (NULL);
+
+  ms_summary_add_trust (self, report);
+  return ms_report_find (report, "trusted")->value.integer != 0;
+}

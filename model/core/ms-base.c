@@ -43,3 +43,17 @@ ms_init_locale (void)
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 }
+
+gboolean
+ms_take_first_error (GError **errors, gsize count, GError **error)
+{
+  gboolean is_clean = TRUE;
+
+  for (gsize i = 0; i < count; i++)
+    if (errors[i] != NULL)
+      {
+        g_propagate_error (is_clean ? error : NULL, g_steal_pointer (&errors[i]));
+        is_clean = FALSE;
+      }
+  return is_clean;
+}

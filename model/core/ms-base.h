@@ -44,6 +44,10 @@ GQuark ms_error_quark (void);
 /* Sets @error and returns FALSE. */
 gboolean ms_fail (GError **error, MsError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
 
+/* For work that was done in parallel: returns TRUE if all @errors are NULL; else passes on the first and
+ * frees the rest. */
+gboolean ms_take_first_error (GError **errors, gsize count, GError **error);
+
 /* Returns @count indexes, all MS_NONE. */
 guint32 *ms_indexes_new (gsize count);
 

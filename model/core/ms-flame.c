@@ -41,7 +41,7 @@ ms_flame_get_color (const MsFlame *self, guint32 node, gboolean negated)
 
   double change = tree->self[node] - tree->baseline_self[node];
 
-  return ms_color_mix (0xf0f0f0, (change > 0) != negated ? 0xe8423c : 0x3d7be0,
+  return ms_color_mix (0xf0f0f0, (change > 0) != negated ? MS_COLOR_GROWN : MS_COLOR_SHRUNK,
                        change == 0 ? 0 : (guint) (256 * fabs (change) / self->largest_change));
 }
 

@@ -13,6 +13,10 @@ typedef guint32 MsColor; /* 0xRRGGBB */
 #define MS_COLOR_COMPUTE 0x5b87b8u
 #define MS_COLOR_NEUTRAL 0x9a9996u
 
+/* In comparisons. */
+#define MS_COLOR_GROWN 0xe8423cu
+#define MS_COLOR_SHRUNK 0x3d7be0u
+
 /* Names of one family share a hue and differ slightly in lightness. */
 MsColor ms_color_for_name (const char *name);
 
@@ -32,6 +36,12 @@ MsColor ms_color_for_text (MsColor background);
 /* The length of a name's family: the name less one trailing _aic or _aiv, then less one trailing _ and
  * digits. */
 gsize ms_name_get_family_length (const char *name);
+
+static inline gboolean
+ms_name_is_in_family (const char *name, const char *family, gsize length)
+{
+  return strncmp (name, family, length) == 0 && ms_name_get_family_length (name) == length;
+}
 
 /* From pale at 0 to dark at 1. */
 MsColor ms_color_for_heat (double share);

@@ -117,7 +117,7 @@ ms_report_add_part (MsReport *self,
   return item;
 }
 
-void
+MsItem *
 ms_report_add_gauge (MsReport *self,
                      const char *key,
                      const char *title,
@@ -130,6 +130,7 @@ ms_report_add_gauge (MsReport *self,
 
   item->kind = MS_ITEM_GAUGE;
   item->percent = percent;
+  return item;
 }
 
 void

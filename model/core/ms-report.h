@@ -27,10 +27,10 @@ typedef struct
   char *title;     /* for people, translated; NULL if it is only for programs */
   MsUnit unit;
   MsValue value;
-  MsRef ref;      /* what a field leads to */
-  MsColor color;  /* of a part, gauge or finding */
-  double percent; /* of a gauge */
-  char *detail;   /* of a finding */
+  MsRef ref;              /* what a field leads to */
+  MsColor color;          /* of a part, gauge or finding */
+  double percent, offset; /* of a gauge: the length of its bar, and where that begins, in percent */
+  char *detail;           /* of a finding */
   MsTable *table;
   MsPlot *plot;
   MsGrid *grid;
@@ -68,13 +68,13 @@ MsItem *ms_report_add_part (MsReport *self,
                             MsUnit unit,
                             MsValue value,
                             MsColor color);
-void ms_report_add_gauge (MsReport *self,
-                          const char *key,
-                          const char *title,
-                          MsUnit unit,
-                          MsValue value,
-                          double percent,
-                          MsColor color);
+MsItem *ms_report_add_gauge (MsReport *self,
+                             const char *key,
+                             const char *title,
+                             MsUnit unit,
+                             MsValue value,
+                             double percent,
+                             MsColor color);
 void ms_report_add_finding (MsReport *self,
                             const char *title,
                             const char *detail,

@@ -218,12 +218,6 @@ ms_run_follow (MsRun *self, MsRef ref, MsDirection direction)
   return self->format->follow (self, ref, direction);
 }
 
-static gboolean
-is_in_family (const char *name, const char *family, gsize length)
-{
-  return strncmp (name, family, length) == 0 && ms_name_get_family_length (name) == length;
-}
-
 static MsRef
 find_record (MsRun *self, const char *text)
 {
@@ -248,7 +242,7 @@ ms_run_find (MsRun *self, const char *text)
   if (ref.kind == MS_REF_NONE)
     ref = ms_ref (MS_REF_NAME, ms_string_pool_find (self->names, text));
   for (guint32 name = 0; ref.kind == MS_REF_NONE && name < ms_string_pool_get_count (self->names); name++)
-    if (is_in_family (ms_string_pool_get (self->names, name), text, length))
+    if (ms_name_is_in_family (ms_string_pool_get (self->names, name), text, length))
       ref = ms_ref (MS_REF_FAMILY, name);
   return ref;
 }
@@ -292,6 +286,6 @@ ms_run_flag_names (const MsRun *self, MsRef ref)
   gsize length = ref.kind == MS_REF_FAMILY ? ms_name_get_family_length (member) : strlen (member);
 
   for (guint32 name = 0; name < count; name++)
-    flags[name] = (guint8) is_in_family (ms_string_pool_get (self->names, name), member, length);
+    flags[name] = (guint8) ms_name_is_in_family (ms_string_pool_get (self->names, name), member, length);
   return flags;
 }

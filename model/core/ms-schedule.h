@@ -19,6 +19,7 @@ typedef struct
   gint64 submit;           /* when it was submitted, or MS_NO_SUBMIT */
   guint32 name;            /* in the run's names */
   MsRef ref;               /* the indexes of a schedule's tasks are consecutive */
+  guint32 position;        /* in the order of submission; MS_NONE if it is not known */
 } MsScheduleTask;
 
 /* One execution of a task on a core. */
@@ -55,9 +56,26 @@ typedef struct
   /* What waits for what. The first n_tasks nodes are the tasks. The rest have no rows (barriers, allocations,
    * skipped tasks), and dependencies pass through them. */
   MsDigraph waits;
+  guint32 *graph_nodes; /* its node for each of the run's graph; may be NULL */
 } MsSchedule;
 
 void ms_schedule_free (MsSchedule *self);
+
+typedef struct
+{
+  gint64 start, end;
+} MsInterval;
+
+/* From the first start to the last end. */
+MsInterval ms_schedule_get_extent (const MsSchedule *self);
+
+/* The ticks of work on each core of the busier engine, if it were shared evenly. @durations are by row, or
+ * NULL for as measured. */
+double ms_schedule_find_work_floor (const MsSchedule *self, const gint64 *durations);
+
+/* Returns the cores in order of engine and id. */
+guint32 *ms_schedule_sort_cores (const MsSchedule *self);
+char *ms_schedule_name_core (const MsSchedule *self, const MsScheduleRow *row);
 
 /* Returns the producers or consumers of @node, as an array of tasks. This walks through every node without
  * rows on the way, so it suits one node and not all of them. @kept, unless NULL, flags the edges of @node

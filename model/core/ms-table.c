@@ -17,10 +17,13 @@ static const struct
   const char *symbol;
   int decimals; /* of a real value */
 } units[] = {
-  [MS_UNIT_TEXT] = { "", 2 },     [MS_UNIT_NAME] = { "", 2 },   [MS_UNIT_NUMBER] = { "", 2 },
-  [MS_UNIT_NS] = { "ns", 0 },     [MS_UNIT_US] = { "µs", 2 },   [MS_UNIT_MS] = { "ms", 3 },
-  [MS_UNIT_PERCENT] = { "%", 1 }, [MS_UNIT_SHARE] = { "%", 1 }, [MS_UNIT_HEX] = { "", 0 },
-  [MS_UNIT_DIGITS] = { "", 4 },
+  [MS_UNIT_TEXT] = { "", 2 },        [MS_UNIT_NAME] = { "", 2 },
+  [MS_UNIT_NUMBER] = { "", 2 },      [MS_UNIT_NS] = { "ns", 0 },
+  [MS_UNIT_US] = { "µs", 2 },        [MS_UNIT_MS] = { "ms", 3 },
+  [MS_UNIT_PERCENT] = { "%", 1 },    [MS_UNIT_SHARE] = { "%", 1 },
+  [MS_UNIT_HEX] = { "", 0 },         [MS_UNIT_DIGITS] = { "", 4 },
+  [MS_UNIT_CHANGE] = { "", 2 },      [MS_UNIT_US_CHANGE] = { "µs", 2 },
+  [MS_UNIT_MS_CHANGE] = { "ms", 3 }, [MS_UNIT_PERCENT_CHANGE] = { "%", 1 },
 };
 
 const char *
@@ -32,6 +35,8 @@ ms_unit_get_symbol (MsUnit unit)
 void
 ms_value_append (GString *out, MsValue value, MsUnit unit)
 {
+  if (unit >= MS_UNIT_CHANGE && ms_value_to_real (value) > 0)
+    g_string_append_c (out, '+');
   switch (value.type)
     {
     case MS_VALUE_NULL:

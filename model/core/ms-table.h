@@ -89,7 +89,11 @@ typedef enum
   MS_UNIT_US,
   MS_UNIT_MS,
   MS_UNIT_PERCENT,
-  MS_UNIT_SHARE, /* a percentage of a whole, drawn as a bar */
+  MS_UNIT_SHARE,  /* a percentage of a whole, drawn as a bar */
+  MS_UNIT_CHANGE, /* from here on, a sign is always shown */
+  MS_UNIT_US_CHANGE,
+  MS_UNIT_MS_CHANGE,
+  MS_UNIT_PERCENT_CHANGE,
 } MsUnit;
 
 static inline gboolean

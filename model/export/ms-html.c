@@ -54,12 +54,14 @@ put_field (const MsReport *report, guint index, GString *out)
   if (item->kind == MS_ITEM_PART || item->kind == MS_ITEM_FINDING)
     put_tile (out, 100, item->color);
   put_element (out, "span", item->title);
-  ms_value_append_with_unit (value, item->value, item->unit);
+  if (item->kind != MS_ITEM_FINDING || item->value.type != MS_VALUE_NULL)
+    ms_value_append_with_unit (value, item->value, item->unit);
   put_element (out, "b", value->str);
   put_element (ms_put (out, "</div>"), "small", item->detail);
   if (item->kind == MS_ITEM_GAUGE)
     {
-      put_tile (ms_put (out, "<div class=\"bar thin\">"), item->percent, item->color);
+      ms_put_pixels (out, "<div class=\"bar thin\"><i style=\"width:", CLAMP (item->offset, 0, 100));
+      put_tile (ms_put (out, "%\"></i>"), item->percent, item->color);
       ms_put (out, "</div>");
     }
 }

@@ -16,8 +16,15 @@ add_tasks_and_rows (const MsSimpler *self, guint32 run, MsSchedule *schedule)
       const MsTask *task = &self->tasks[first + i];
 
       schedule->tasks[i] =
-          (MsScheduleTask){ task->id,     task->start,  task->end,  MS_MAX_TICK,
-                            -MS_MAX_TICK, MS_NO_SUBMIT, task->name, ms_ref (MS_REF_TASK, first + i) };
+          (MsScheduleTask){ task->id,
+                            task->start,
+                            task->end,
+                            MS_MAX_TICK,
+                            -MS_MAX_TICK,
+                            MS_NO_SUBMIT,
+                            task->name,
+                            ms_ref (MS_REF_TASK, first + i),
+                            task->node != MS_NONE ? self->deps->nodes[task->node].position : MS_NONE };
     }
   schedule->rows = g_new (MsScheduleRow, ms_buckets_size (&capture->rows_by_run, run));
   schedule->core_ids = g_new (gint64, MIN (capture->n_cores, ms_buckets_size (&capture->rows_by_run, run)));
@@ -87,7 +94,7 @@ add_waits (const MsSimpler *self, guint32 run, MsSchedule *schedule)
 {
   const MsDeps *deps = self->deps;
   const MsTask *tasks = self->tasks + self->runs[run].first_task;
-  g_autofree guint32 *numbers = ms_indexes_new (deps->graph.n_nodes);
+  guint32 *numbers = schedule->graph_nodes = ms_indexes_new (deps->graph.n_nodes);
   MsEdge *edges = g_new (MsEdge, (gsize) deps->graph.n_edges + schedule->n_tasks);
   guint32 n_nodes = self->runs[run].n_tasks, n_edges = 0;
 

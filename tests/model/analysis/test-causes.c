@@ -105,7 +105,7 @@ replay_end (const MsCauses *causes, guint32 longer, gint64 by)
     durations[row] =
         causes->schedule->rows[row].end - causes->schedule->rows[row].start + (row == longer ? by : 0);
 
-  g_autofree gint64 *starts = ms_causes_replay (causes, durations);
+  g_autofree gint64 *starts = ms_causes_replay (causes, (MsChanges){ durations });
 
   for (guint32 row = 0; row < causes->schedule->n_rows; row++)
     end = MAX (end, starts[row] + durations[row]);
@@ -120,7 +120,7 @@ test_random_schedules (void)
       g_autoptr (GRand) random = g_rand_new_with_seed (seed);
       g_autoptr (MsSchedule) schedule = new_schedule (random, seed % 2);
       g_autoptr (MsCauses) causes = ms_causes_new (schedule);
-      g_autofree gint64 *starts = ms_causes_replay (causes, NULL);
+      g_autofree gint64 *starts = ms_causes_replay (causes, (MsChanges){ 0 });
       gint64 end = causes->start + causes->makespan;
 
       check_tiling (causes);

@@ -99,7 +99,7 @@ check_random_stacks (GRand *random)
 
   g_autoptr (MsRun) run = load (text->str);
   g_autoptr (MsCallTree) tree = ms_run_get_call_tree (run, NULL, NULL, NULL);
-  g_autoptr (MsTable) table = ms_top_table_new (run, tree, MS_TOP_BY_TOTAL, 0, NULL, NULL);
+  g_autoptr (MsTable) table = ms_top_table_new (run, tree, (MsTopChoice){ MS_TOP_BY_TOTAL }, NULL, NULL);
 
   g_assert_cmpuint (table->n_rows, ==, N_NAMES);
   for (guint32 row = 0; row < table->n_rows; row++)

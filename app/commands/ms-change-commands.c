@@ -1,0 +1,91 @@
+#include "app/commands/ms-change-commands.h"
+
+#include "app/commands/ms-general-commands.h"
+#include "app/commands/ms-simpler-commands.h"
+#include "model/analysis/ms-comparison-report.h"
+#include "model/analysis/ms-what-if.h"
+#include "model/core/ms-parallel.h"
+
+typedef struct
+{
+  const MsSource *const *sources;
+  MsRun **runs;
+  const MsOptions *options;
+  MsJob *job;
+  GError *errors[MS_N_COMPARED];
+} Loading;
+
+static void
+load_side (guint side, gpointer data)
+{
+  Loading *loading = data;
+
+  if (loading->runs[side] == NULL)
+    loading->runs[side] =
+        ms_source_load (loading->sources[side], loading->options, loading->job, &loading->errors[side]);
+}
+
+gboolean
+ms_load_sides (const MsSource *const sources[2],
+               MsRun *runs[2],
+               const MsOptions *options,
+               MsJob *job,
+               GError **error)
+{
+  Loading loading = { sources, runs, options, job };
+  gboolean is_one =
+      runs[0] == NULL && runs[1] == NULL
+      && g_strv_equal ((const char *const *) sources[0]->paths, (const char *const *) sources[1]->paths);
+
+  ms_parallel_for (is_one ? 1 : MS_N_COMPARED, load_side, &loading);
+  if (is_one && runs[0] != NULL)
+    runs[1] = ms_run_ref (runs[0]);
+  return ms_take_first_error (loading.errors, MS_N_COMPARED, error);
+}
+
+static gboolean
+check_comparison (MsRun *run, GError **error)
+{
+  return ms_comparison_get (run) != NULL
+         || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: there is nothing to compare it with"), run->path);
+}
+
+static const MsCommand compare = {
+  .name = "compare",
+  .title = N_ ("Comparison"),
+  .summary = N_ ("Whether a change helped, and where"),
+  .table_title = N_ ("Account"),
+  .flags = MS_COMMAND_COMPARES,
+  .options = MS_OPTION_LIST (&ms_option_fail_above,
+                             &ms_option_changes_listed,
+                             &ms_option_changes_by,
+                             &ms_option_normalize),
+  .reader_options = MS_OPTION_LIST (&ms_option_before_run, &ms_option_after_run, MS_READER_OPTIONS),
+  .implied = MS_OPTION_LIST (&ms_option_dispatches_only, &ms_option_without_tensors),
+  .check = check_comparison,
+  .report = ms_comparison_report,
+};
+
+static MsReport *
+report_what_if (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
+{
+  return ms_what_if_report (run, ms_options_get_count (options, &ms_option_one_run), options, job, error);
+}
+
+static const MsCommand what_if = {
+  .name = "what-if",
+  .title = N_ ("What if"),
+  .summary = N_ ("What a faster kernel, a dropped edge or an instant scheduler would gain"),
+  .search = { &ms_format_simpler_capture },
+  .newest = &ms_format_simpler_capture,
+  .options = MS_OPTION_LIST (&ms_option_scale,
+                             &ms_option_drop_edge,
+                             &ms_option_no_scheduler_delay,
+                             &ms_option_one_run),
+  .reader_options = MS_OPTION_LIST (&ms_option_deps_json, &ms_option_func_names, &ms_option_kernel_config),
+  .implied = MS_OPTION_LIST (&ms_option_without_tensors),
+  .check = ms_run_check_schedules,
+  .report = report_what_if,
+};
+
+const MsCommand *const ms_change_commands[] = { &compare, &what_if, NULL };

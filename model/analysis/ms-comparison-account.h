@@ -1,0 +1,9 @@
+/* The tables of a comparison of two captures, and their charts. */
+
+#pragma once
+
+#include "model/analysis/ms-comparison.h"
+
+/* Adds the change in makespan by kind of time, as a waterfall, and by family and kind, which add up to it;
+ * then what joined or left the chain, and the @limit families and tasks that changed most, or all for 0. */
+void ms_comparison_add_account (MsRun *run, gint64 limit, MsReport *report);
