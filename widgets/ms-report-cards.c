@@ -9,7 +9,7 @@
 #define MAX_FIELDS 120
 #define MAX_CHARACTERS 2000
 #define SHORT_VALUE 22
-#define LONG_MICROSECONDS 1e4
+#define LONG_MICROSECONDS 1e3
 
 GtkWidget *
 ms_label_new (const char *text, const char *css_class, gboolean wraps)
@@ -32,6 +32,16 @@ ms_message_label_new (const char *text)
   g_object_set (label, "selectable", TRUE, "justify", GTK_JUSTIFY_CENTER, "xalign", 0.5, "halign",
                 GTK_ALIGN_CENTER, "max-width-chars", 80, NULL);
   return label;
+}
+
+GMenuItem *
+ms_menu_item_new (const char *text)
+{
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  ms_append_printable (label, text);
+  g_string_replace (label, "_", "__", 0);
+  return g_menu_item_new (label->str, NULL);
 }
 
 GtkWidget *

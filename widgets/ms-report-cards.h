@@ -19,6 +19,9 @@ GtkWidget *ms_label_new (const char *text, const char *css_class, gboolean wraps
 /* A whole message, centred and selectable, for a status page. */
 GtkWidget *ms_message_label_new (const char *text);
 
+/* A menu item for such text, in which an underscore marks no mnemonic. */
+GMenuItem *ms_menu_item_new (const char *text);
+
 /* A link that leads to @ref. */
 GtkWidget *ms_link_new (const char *text, MsRef ref);
 

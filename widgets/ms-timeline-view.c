@@ -41,6 +41,8 @@ ms_timeline_view_arrange (MsCanvas *canvas, int width, int height)
   const MsTimeline *timeline = self->scene.timeline;
   double start = (double) timeline->start, end = (double) timeline->end;
 
+  if (self->scene.estimate != NULL)
+    end = MAX (end, (double) (self->scene.estimate->causes->start + self->scene.estimate->makespan));
   ms_timeline_scene_arrange (&self->scene, ms_canvas_get_fonts (canvas), width, height);
   self->is_arranged = TRUE;
 
@@ -269,6 +271,13 @@ void
 ms_timeline_view_set_overhead (MsTimelineView *self, const MsOverheadCounters *overhead)
 {
   self->scene.overhead = overhead;
+  ms_canvas_rearrange (MS_CANVAS (self));
+}
+
+void
+ms_timeline_view_set_estimate (MsTimelineView *self, const MsEstimate *estimate)
+{
+  self->scene.estimate = estimate;
   ms_canvas_rearrange (MS_CANVAS (self));
 }
 

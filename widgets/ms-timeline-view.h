@@ -15,6 +15,7 @@ void ms_timeline_view_set_run (MsTimelineView *self, MsRun *run);
 /* These are borrowed, and may be NULL. */
 void ms_timeline_view_set_path (MsTimelineView *self, const MsPathLane *path);
 void ms_timeline_view_set_overhead (MsTimelineView *self, const MsOverheadCounters *overhead);
+void ms_timeline_view_set_estimate (MsTimelineView *self, const MsEstimate *estimate);
 void ms_timeline_view_set_highlight (MsTimelineView *self, const MsHighlight *highlight);
 
 void ms_timeline_view_set_all_arrows (MsTimelineView *self, gboolean all_arrows);

@@ -2,7 +2,7 @@
  */
 
 #include "app/cli/ms-arguments.h"
-#include "app/commands/ms-change-commands.h"
+#include "app/commands/ms-comparing.h"
 #include "model/analysis/ms-comparison-report.h"
 #include "model/core/ms-text.h"
 #include "model/formats/cerebras/ms-cerebras.h"
@@ -50,17 +50,6 @@ print_notices (const GPtrArray *notices, const char *subject)
     }
 }
 
-static gboolean
-refuse_choice (const char *path, const GPtrArray *sources, GError **error)
-{
-  g_autoptr (GString) list = g_string_new (NULL);
-
-  for (guint i = 0; i < sources->len; i++)
-    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", ((const MsSource *) sources->pdata[i])->place);
-  return ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: it holds several runs; name one of: %s"), path,
-                  list->str);
-}
-
 static GPtrArray *
 find_sources (MsArguments *arguments, GError **error)
 {
@@ -86,8 +75,7 @@ find_sources (MsArguments *arguments, GError **error)
       g_autoptr (GPtrArray) found = ms_discover (*path, search, NULL, error);
 
       if (found == NULL
-          || (found->len > 1 && !(command->flags & MS_COMMAND_TAKES_ALL)
-              && !refuse_choice (*path, found, error)))
+          || (!(command->flags & MS_COMMAND_TAKES_ALL) && !ms_sources_check_single (found, *path, error)))
         return NULL;
       if (sources->len == 0 || (command->flags & (MS_COMMAND_TAKES_PATHS | MS_COMMAND_COMPARES)))
         g_ptr_array_extend_and_steal (sources, g_steal_pointer (&found));
@@ -113,11 +101,11 @@ typedef struct
 static MsRun *
 load_comparison (const GPtrArray *sources, const MsOptions *options, GError **error)
 {
-  MsRun *sides[MS_N_COMPARED] = { NULL };
-  gboolean is_loaded = ms_load_sides ((const MsSource *const *) sources->pdata, sides, options, NULL, error);
-  g_autoptr (MsRun) before = sides[MS_BEFORE], after = sides[MS_AFTER];
+  g_auto (MsRunPair) pair = { { NULL } };
 
-  return is_loaded ? ms_comparison_new (before, after, options, NULL, error) : NULL;
+  return ms_run_pair_load (&pair, (const MsSource *const *) sources->pdata, options, NULL, error)
+             ? ms_comparison_new (pair.runs[MS_BEFORE], pair.runs[MS_AFTER], options, NULL, error)
+             : NULL;
 }
 
 /* Takes @loaded, which is NULL if loading failed. */

@@ -4,44 +4,6 @@
 #include "app/commands/ms-simpler-commands.h"
 #include "model/analysis/ms-comparison-report.h"
 #include "model/analysis/ms-what-if.h"
-#include "model/core/ms-parallel.h"
-
-typedef struct
-{
-  const MsSource *const *sources;
-  MsRun **runs;
-  const MsOptions *options;
-  MsJob *job;
-  GError *errors[MS_N_COMPARED];
-} Loading;
-
-static void
-load_side (guint side, gpointer data)
-{
-  Loading *loading = data;
-
-  if (loading->runs[side] == NULL)
-    loading->runs[side] =
-        ms_source_load (loading->sources[side], loading->options, loading->job, &loading->errors[side]);
-}
-
-gboolean
-ms_load_sides (const MsSource *const sources[2],
-               MsRun *runs[2],
-               const MsOptions *options,
-               MsJob *job,
-               GError **error)
-{
-  Loading loading = { sources, runs, options, job };
-  gboolean is_one =
-      runs[0] == NULL && runs[1] == NULL
-      && g_strv_equal ((const char *const *) sources[0]->paths, (const char *const *) sources[1]->paths);
-
-  ms_parallel_for (is_one ? 1 : MS_N_COMPARED, load_side, &loading);
-  if (is_one && runs[0] != NULL)
-    runs[1] = ms_run_ref (runs[0]);
-  return ms_take_first_error (loading.errors, MS_N_COMPARED, error);
-}
 
 static gboolean
 check_comparison (MsRun *run, GError **error)

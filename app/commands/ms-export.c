@@ -1,10 +1,11 @@
 #include "app/commands/ms-export.h"
 
 #include "app/commands/ms-export-command.h"
+#include "app/commands/ms-overview.h"
 #include "app/commands/ms-pictures.h"
 #include "app/commands/ms-simpler-commands.h"
 #include "model/analysis/ms-ranks-report.h"
-#include "model/analysis/ms-summary.h"
+
 #include "model/export/ms-graph-write.h"
 #include "model/export/ms-html.h"
 #include "model/export/ms-stacks-write.h"
@@ -185,16 +186,20 @@ write_graph_text (const MsExport *self, MsExportRequest *request, MsOutput *out,
 static gboolean
 write_overview (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJob *job, GError **error)
 {
-  g_autoptr (MsReport) report = ms_overview_report (
-      request->run, ms_options_get_count (request->options, &ms_option_one_run), job, error);
+  g_autoptr (MsReport) report = ms_overview_new (request->run, request->options, job, error);
+  gboolean has_picture = self->variant == MS_REPORT_HTML && (request->run->shapes & MS_SHAPE_TIMELINE);
   g_autoptr (MsOutput) png = ms_output_new_for_memory ();
   g_autofree char *caption = g_strconcat (request->run->name, " · ", request->run->summary, NULL);
 
   request->dark = FALSE;
   request->timeline.dims = TRUE;
-  if (report == NULL || !ms_picture_write (MS_VIEW_TIMELINE, MS_PICTURE_PNG, request, png, job, error))
+  if (report == NULL
+      || (has_picture && !ms_picture_write (MS_VIEW_TIMELINE, MS_PICTURE_PNG, request, png, job, error)))
     return FALSE;
-  ms_html_write_report (report, caption, png->text, out);
+  if (self->variant == MS_REPORT_HTML)
+    ms_html_write_report (report, caption, has_picture ? png->text : NULL, out);
+  else
+    ms_report_write_markdown (report, out);
   return TRUE;
 }
 
@@ -232,7 +237,8 @@ const MsExport ms_exports[] = {
   { MS_VIEW_FLAME, "speedscope", N_ ("Speedscope Profile…"), ".speedscope.json", write_stacks,
     .variant = SPEEDSCOPE },
   { MS_VIEW_FLAME, "folded", N_ ("Folded Stacks…"), ".folded", write_stacks, .variant = FOLDED },
-  { MS_VIEW_OVERVIEW, "html", N_ ("Web Page, with the Timeline…"), ".html", write_overview },
+  { MS_VIEW_OVERVIEW, "html", N_ ("Web Page…"), ".html", write_overview, .variant = MS_REPORT_HTML },
+  { MS_VIEW_OVERVIEW, "markdown", N_ ("Markdown…"), ".md", write_overview, .variant = MS_REPORT_MARKDOWN },
   { MS_VIEW_REPORTS, "csv", N_ ("CSV…"), ".csv", write_table, .variant = MS_REPORT_CSV },
   { MS_VIEW_REPORTS, "markdown", N_ ("Markdown…"), ".md", write_table, .variant = MS_REPORT_MARKDOWN },
   { MS_VIEW_REPORTS, "json", N_ ("JSON…"), ".table.json", write_table, .variant = MS_REPORT_JSON },
@@ -243,12 +249,11 @@ const MsExport ms_exports[] = {
 gboolean
 ms_export_applies (const MsExport *self, const MsExportRequest *request)
 {
-  static const MsShapes shapes[MS_N_VIEWS] = { MS_SHAPE_TIMELINE, MS_SHAPE_GRAPH, MS_SHAPE_CALL_TREE,
-                                               MS_SHAPE_TIMELINE };
+  static const MsShapes shapes[MS_N_VIEWS] = { MS_SHAPE_TIMELINE, MS_SHAPE_GRAPH, MS_SHAPE_CALL_TREE };
   MsShapes needed = shapes[self->view] | (self->write == write_stacks ? MS_SHAPE_CALL_TREE : 0);
 
   return (request->run->shapes & needed) == needed
-         && (self->view != MS_VIEW_OVERVIEW || request->run->n_schedules > 0)
+         && (self->view != MS_VIEW_OVERVIEW || ms_overview_applies (request->run))
          && (self->view != MS_VIEW_REPORTS || request->table != NULL)
          && (!self->needs_path || ms_run_check_schedules (request->run, NULL));
 }

@@ -1,6 +1,7 @@
 #include "app/commands/ms-inspection.h"
 
 #include "model/analysis/ms-args-report.h"
+#include "model/analysis/ms-comparison-report.h"
 #include "model/analysis/ms-explain.h"
 #include "model/analysis/ms-reduction.h"
 #include "model/analysis/ms-slice-totals.h"
@@ -47,24 +48,56 @@ get_stacks (MsRun *run, MsJob *job)
   return run->shapes & MS_SHAPE_CALL_TREE ? ms_run_get_call_tree (run, NULL, job, NULL) : NULL;
 }
 
+static void
+add_weights (MsReport *report, const char *heading, const MsCallTree *tree, const guint8 *names)
+{
+  double own = 0;
+
+  for (guint32 node = 1; node < tree->n_nodes; node++)
+    own += names[tree->name[node]] ? tree->self[node] : 0;
+  ms_report_add_heading (report, heading);
+  add_weight (report, tree, _ ("Self"), own);
+  add_weight (report, tree, _ ("Total"), ms_call_tree_weigh_matches (tree, names));
+}
+
+/* The bars of a comparison are of two runs, so their sums would mean nothing. */
 static MsReport *
 describe_name (MsRun *run, MsRef name, MsJob *job, GError **error)
 {
-  MsReport *report = ms_describe_name (run, name, job, error);
+  g_autoptr (GString) title = g_string_new (NULL);
+
+  ms_run_append_label (run, name, title);
+
+  MsReport *report =
+      ms_comparison_get (run) != NULL ? ms_report_new (title->str) : ms_describe_name (run, name, job, error);
   g_autoptr (MsCallTree) tree = report != NULL ? get_stacks (run, job) : NULL;
-  g_autoptr (MsReport) weights = ms_report_new (NULL);
   g_autofree guint8 *names = ms_run_flag_names (run, name);
-  double own = 0;
 
   if (tree == NULL)
     return report;
   names[name.index] = 1;
-  for (guint32 node = 1; node < tree->n_nodes; node++)
-    own += names[tree->name[node]] ? tree->self[node] : 0;
-  ms_report_add_heading (weights, _ ("In the whole run’s stacks"));
-  add_weight (weights, tree, _ ("Self"), own);
-  add_weight (weights, tree, _ ("Total"), ms_call_tree_weigh_matches (tree, names));
-  ms_report_move_items (report, report->items->len, weights);
+  if (tree->baseline_self != NULL)
+    {
+      MsCallTree before = *tree;
+
+      before.self = tree->baseline_self;
+      before.total = tree->baseline_total;
+      add_weights (report, ms_when_get_title (MS_BEFORE), &before, names);
+    }
+  add_weights (report,
+               tree->baseline_self != NULL ? ms_when_get_title (MS_AFTER) : _ ("In the whole run’s stacks"),
+               tree, names);
+  return report;
+}
+
+static MsReport *
+describe_comparison (MsRun *run, MsJob *job, GError **error)
+{
+  MsReport *report = ms_comparison_report (run, NULL, job, error);
+
+  for (guint i = report != NULL ? report->items->len : 0; i-- > 0;)
+    if (ms_report_get_item (report, i)->kind == MS_ITEM_TABLE)
+      g_array_remove_index (report->items, i);
   return report;
 }
 
@@ -102,7 +135,7 @@ ms_inspect (MsRun *run, MsRef ref, MsJob *job, GError **error)
       ref.kind == MS_REF_EDGE ? ms_report_new (NULL) : ms_explain_briefly (run, ref);
 
   if (report == NULL)
-    return describe_run (run, job);
+    return ms_comparison_get (run) != NULL ? describe_comparison (run, job, error) : describe_run (run, job);
   if (ref.kind == MS_REF_EDGE && ms_simpler_get (run) != NULL)
     ms_explain_edge (run, ref.index, answer);
   if ((run->shapes & MS_SHAPE_TENSORS) && ms_args_get (run, job, NULL) != NULL)

@@ -10,6 +10,7 @@
     <file>ms-tables-pane.ui</file>
     <file>ms-tensor-pane.ui</file>
     <file>ms-timeline-page.ui</file>
+    <file>ms-what-if-pane.ui</file>
     <file>ms-window.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/io.github.makespan.Makespan.svg">icons/io.github.makespan.Makespan.svg</file>

@@ -5,6 +5,7 @@ gui_sources = files(
   'ms-banner.c',
   'ms-channel-menu.c',
   'ms-choice-bar.c',
+  'ms-compare-menu.c',
   'ms-document-view.c',
   'ms-export-menu.c',
   'ms-file-dialog.c',
@@ -30,6 +31,7 @@ gui_sources = files(
   'ms-timeline-page.c',
   'ms-view-state.c',
   'ms-watch.c',
+  'ms-what-if-pane.c',
   'ms-window.c',
 )
 

@@ -1,16 +1,14 @@
 #include "app/gui/ms-application.h"
 
-#include "app/commands/ms-command.h"
+#include "app/commands/ms-comparing.h"
+#include "app/commands/ms-general-commands.h"
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-settings.h"
 #include "app/gui/ms-window.h"
 #include "config.h"
 
-static const MsOption *const *
-get_reader_options (void)
-{
-  return ms_command_find ("info")->reader_options;
-}
+static const MsOption *const reader_options[] = { &ms_option_baseline, &ms_option_before_run,
+                                                  &ms_option_after_run, MS_READER_OPTIONS, NULL };
 
 /* Callers present it after they have begun loading, which then goes on while it is realised. */
 static MsWindow *
@@ -45,7 +43,7 @@ read_options (GApplicationCommandLine *line, MsOptions *options, GError **error)
 {
   GVariantDict *given = g_application_command_line_get_options_dict (line);
 
-  for (const MsOption *const *option = get_reader_options (); *option != NULL; option++)
+  for (const MsOption *const *option = reader_options; *option != NULL; option++)
     {
       const char *value = g_variant_dict_contains (given, (*option)->name) ? "" : NULL;
 
@@ -69,7 +67,12 @@ on_command_line (GApplication *application, GApplicationCommandLine *line)
   g_autoptr (GError) error = NULL;
   g_autofree const char **paths = NULL;
 
-  if (!read_options (line, options, &error))
+  g_variant_dict_lookup (g_application_command_line_get_options_dict (line), G_OPTION_REMAINING, "^a&ay",
+                         &paths);
+  if (read_options (line, options, &error) && paths == NULL
+      && ms_options_get (options, &ms_option_baseline) != NULL)
+    ms_fail (&error, MS_ERROR_USAGE, _ ("give two PATHs: BEFORE and AFTER"));
+  if (error != NULL)
     {
       g_application_command_line_printerr (line, "%s\n", error->message);
       return 2;
@@ -77,8 +80,6 @@ on_command_line (GApplication *application, GApplicationCommandLine *line)
 
   MsWindow *window = get_window (application);
 
-  g_variant_dict_lookup (g_application_command_line_get_options_dict (line), G_OPTION_REMAINING, "^a&ay",
-                         &paths);
   for (const char **path = paths; path != NULL && *path != NULL; path++)
     {
       g_autoptr (GFile) file = g_application_command_line_create_file_for_arg (line, *path);
@@ -163,7 +164,7 @@ ms_application_new (void)
       adw_application_new (APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE));
 
   g_set_application_name ("Makespan");
-  for (const MsOption *const *option = get_reader_options (); *option != NULL; option++)
+  for (const MsOption *const *option = reader_options; *option != NULL; option++)
     g_application_add_main_option (application, (*option)->name, (*option)->letter, 0,
                                    (*option)->type == MS_OPTION_FLAG ? G_OPTION_ARG_NONE
                                                                      : G_OPTION_ARG_FILENAME,

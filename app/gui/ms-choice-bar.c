@@ -44,7 +44,7 @@ new_opener (const MsChoice *choice, guint number)
 
   for (guint i = 0; i < choice->labels->len; i++)
     {
-      g_autoptr (GMenuItem) item = g_menu_item_new (choice->labels->pdata[i], NULL);
+      g_autoptr (GMenuItem) item = ms_menu_item_new (choice->labels->pdata[i]);
 
       g_menu_item_set_action_and_target (item, "tab.choose", "(uu)", number, i);
       g_menu_append_item (menu, item);

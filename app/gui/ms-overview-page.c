@@ -1,7 +1,7 @@
 #include "app/gui/ms-overview-page.h"
 
+#include "app/commands/ms-overview.h"
 #include "app/commands/ms-simpler-commands.h"
-#include "model/analysis/ms-summary.h"
 #include "widgets/ms-report-cards.h"
 
 struct _MsOverviewPage
@@ -21,8 +21,7 @@ survey (gpointer data, MsJob *job, GError **error)
 {
   MsRequest *request = data;
 
-  return ms_overview_report (request->run, ms_run_get_schedule (request->run, (guint) request->number)->epoch,
-                             job, error);
+  return ms_overview_new (request->run, request->options, job, error);
 }
 
 static void
@@ -41,12 +40,25 @@ show_report (gpointer owner, gpointer result, const GError *error)
 }
 
 static void
+name_chosen_run (MsOverviewPage *self, MsOptions *options)
+{
+  MsRun *run = ms_page_get_run (MS_PAGE (self));
+  g_autofree char *epoch =
+      run->n_schedules > 1 ? g_strdup_printf (
+          "%" G_GINT64_FORMAT, ms_run_get_schedule (run, gtk_drop_down_get_selected (self->runs))->epoch)
+                           : NULL;
+
+  ms_options_set (options, &ms_option_one_run, epoch, NULL);
+}
+
+static void
 on_run_chosen (MsOverviewPage *self)
 {
   static const MsWork work = { survey, ms_request_free, (GDestroyNotify) ms_report_unref, show_report };
   MsRequest *request = ms_session_new_request (ms_page_get_session (MS_PAGE (self)));
 
-  request->number = (int) gtk_drop_down_get_selected (self->runs);
+  request->options = ms_options_new ();
+  name_chosen_run (self, request->options);
   ms_work_start (&self->reporting, &work, self, request);
 }
 
@@ -69,11 +81,7 @@ ms_overview_page_start (MsPage *page)
 static void
 ms_overview_page_describe (MsPage *page, MsExportRequest *request)
 {
-  MsOverviewPage *self = MS_OVERVIEW_PAGE (page);
-  gint64 epoch = ms_run_get_schedule (request->run, gtk_drop_down_get_selected (self->runs))->epoch;
-  g_autofree char *text = epoch >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, epoch) : NULL;
-
-  ms_options_set (request->options, &ms_option_one_run, text, NULL);
+  name_chosen_run (MS_OVERVIEW_PAGE (page), request->options);
 }
 
 static void

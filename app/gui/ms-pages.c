@@ -34,7 +34,7 @@ is_record (MsRun *run, MsRef ref)
 }
 
 const MsPageKind ms_page_kinds[] = {
-  { "overview", N_ ("Overview"), ms_overview_page_get_type, MS_SHAPE_TIMELINE, .needs_schedule = TRUE },
+  { "overview", N_ ("Overview"), ms_overview_page_get_type, .is_overview = TRUE },
   { "timeline", N_ ("Timeline"), ms_timeline_page_get_type, MS_SHAPE_TIMELINE, is_on_timeline },
   { "graph", N_ ("Graph"), ms_graph_page_get_type, MS_SHAPE_GRAPH, is_in_graph },
   { "flame", N_ ("Flame"), ms_flame_page_get_type, MS_SHAPE_CALL_TREE, is_in_stacks },

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/core/ms-run.h"
+#include "app/commands/ms-overview.h"
 
 typedef struct
 {
@@ -11,7 +11,7 @@ typedef struct
   GType (*get_type) (void);
   MsShapes shape;                               /* that a run needs for it; 0 for none */
   gboolean (*can_show) (MsRun *run, MsRef ref); /* NULL if it shows no selection */
-  gboolean needs_schedule;
+  gboolean is_overview;
 } MsPageKind;
 
 /* In the order of the switcher, ending with one without a name. */
@@ -22,7 +22,7 @@ const MsPageKind *ms_page_kind_find (const char *name);
 static inline gboolean
 ms_page_kind_applies (const MsPageKind *self, const MsRun *run)
 {
-  return (run->shapes & self->shape) == self->shape && (run->n_schedules > 0 || !self->needs_schedule);
+  return (run->shapes & self->shape) == self->shape && (!self->is_overview || ms_overview_applies (run));
 }
 
 static inline gboolean

@@ -124,8 +124,9 @@ void
 ms_run_view_select (MsRunView *self, MsRef ref)
 {
   ms_session_select (self->session, ref);
-  if (get_kind (self)->needs_schedule && ref.kind != MS_REF_NONE)
-    ms_run_view_set_page (self, "timeline");
+  if (get_kind (self)->is_overview && ref.kind != MS_REF_NONE)
+    ms_run_view_set_page (self, ms_session_get_run (self->session)->shapes & MS_SHAPE_TIMELINE ? "timeline"
+                                                                                               : "flame");
   ms_page_reveal (ms_run_view_get_page (self), FALSE);
 }
 

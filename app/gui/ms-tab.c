@@ -1,5 +1,6 @@
 #include "app/gui/ms-tab.h"
 
+#include "app/commands/ms-comparing.h"
 #include "app/gui/ms-banner.h"
 #include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-recent.h"
@@ -24,6 +25,7 @@ struct _MsTab
   GPtrArray *choices;     /* MsSource, newest first */
   MsSource *offered;      /* a new run beside its own */
   const MsOption *remedy; /* names the log without which its ranks cannot be merged; may be NULL */
+  MsRunPair compared;     /* if its options name a baseline */
   MsWatch *watch;
   MsJob *loading;
   GtkProgressBar *progress;
@@ -172,6 +174,7 @@ typedef struct
   char *path;
   MsOptions *options;
   GPtrArray *sources; /* NULL until they are known */
+  MsRunPair compared;
   MsDocument *document;
   GError *why_unmerged; /* of a rank tree whose captures are offered singly */
 } Loading;
@@ -186,6 +189,7 @@ free_loading (gpointer data)
   ms_options_free (loading->options);
   g_clear_pointer (&loading->sources, g_ptr_array_unref);
   g_clear_pointer (&loading->document, ms_document_free);
+  ms_run_pair_clear (&loading->compared);
   g_free (loading);
 }
 
@@ -215,10 +219,20 @@ merge_ranks (Loading *loading, MsJob *job)
   g_ptr_array_add (loading->sources, g_steal_pointer (&merge));
 }
 
+static MsDocument *
+compare (Loading *loading, MsJob *job, GError **error)
+{
+  MsDocument document = { { ms_run_pair_compare (&loading->compared, loading->sources->pdata[0],
+                                                 loading->options, job, error) } };
+
+  return document.runs[0] != NULL ? g_memdup2 (&document, sizeof document) : NULL;
+}
+
 static gpointer
 load (gpointer data, MsJob *job, GError **error)
 {
   Loading *loading = data;
+  gboolean compares = ms_options_get (loading->options, &ms_option_baseline) != NULL;
 
   if (loading->sources == NULL)
     {
@@ -226,12 +240,15 @@ load (gpointer data, MsJob *job, GError **error)
       if (loading->sources == NULL)
         return NULL;
       g_ptr_array_sort (loading->sources, compare_ages);
-      merge_ranks (loading, job);
+      if (!compares)
+        merge_ranks (loading, job);
     }
   if (loading->sources->len > 1)
     return loading;
   if (loading->document == NULL)
-    loading->document = ms_document_load (loading->sources->pdata[0], loading->options, job, error);
+    loading->document = compares
+                            ? compare (loading, job, error)
+                            : ms_document_load (loading->sources->pdata[0], loading->options, job, error);
   return loading->document != NULL && ms_document_view_prepare (loading->document, job, error) ? loading
                                                                                                : NULL;
 }
@@ -269,10 +286,16 @@ take_loaded (MsTab *self, Loading *loading)
       return;
     }
   self->source = g_ptr_array_steal_index (loading->sources, 0);
-  self->watch = ms_watch_new_for_run (self->source, loading->document->runs[loading->document->first], offer,
-                                      GTK_WIDGET (self));
+  ms_run_pair_clear (&self->compared);
+  self->compared = ms_run_pair_copy (&loading->compared);
+
+  /* A comparison keeps its baseline, and follows the other run. */
+  MsRun *own = self->compared.runs[MS_AFTER] != NULL ? self->compared.runs[MS_AFTER]
+                                                     : loading->document->runs[loading->document->first];
+
+  self->watch = ms_watch_new_for_run (self->source, own, offer, GTK_WIDGET (self));
   show_document (self, loading->document);
-  ms_recent_add (self->title, self->source->origin);
+  ms_recent_add (own->name, self->source->origin);
 }
 
 static void
@@ -330,7 +353,9 @@ static void
 start_loading (MsTab *self, const MsSource *source, const char *path)
 {
   static const MsWork work = { load, free_loading, NULL, on_loaded };
-  Loading loading = { .path = g_strdup (path), .options = ms_options_copy (self->options) };
+  Loading loading = { .path = g_strdup (path),
+                      .options = ms_options_copy (self->options),
+                      .compared = ms_run_pair_copy (&self->compared) };
 
   if (source != NULL)
     {
@@ -343,12 +368,18 @@ start_loading (MsTab *self, const MsSource *source, const char *path)
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
 }
 
-MsTab *
-ms_tab_new (GFile *file, const MsOptions *options)
+static MsTab *
+new_tab (const MsOptions *options)
 {
   MsTab *self = g_object_new (MS_TYPE_TAB, NULL);
 
   self->options = ms_options_copy (options);
+  return self;
+}
+
+static MsTab *
+open_file (MsTab *self, GFile *file)
+{
   self->path = g_file_get_path (file);
   self->title = self->path != NULL ? ms_files_get_name (self->path) : g_file_get_uri (file);
   if (self->path != NULL)
@@ -359,16 +390,56 @@ ms_tab_new (GFile *file, const MsOptions *options)
   return self;
 }
 
-MsTab *
-ms_tab_new_for_source (const MsSource *source, const MsOptions *options)
+static MsTab *
+open_source (MsTab *self, const MsSource *source)
 {
-  MsTab *self = g_object_new (MS_TYPE_TAB, NULL);
-
-  self->options = ms_options_copy (options);
   self->source = ms_source_copy (source);
   self->title = g_strdup (source->name);
   start_loading (self, source, NULL);
   return self;
+}
+
+MsTab *
+ms_tab_new (GFile *file, const MsOptions *options)
+{
+  return open_file (new_tab (options), file);
+}
+
+MsTab *
+ms_tab_new_for_choice (MsTab *list, const MsSource *source)
+{
+  MsTab *self = new_tab (list->options);
+
+  self->compared = ms_run_pair_copy (&list->compared);
+  return open_source (self, source);
+}
+
+static MsRun *
+get_run (MsTab *self)
+{
+  return ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)));
+}
+
+gboolean
+ms_tab_can_compare (MsTab *self)
+{
+  return self != NULL && ms_tab_get_run_view (self) != NULL && ms_comparison_accepts (get_run (self));
+}
+
+MsTab *
+ms_tab_new_comparison (MsTab *before, MsTab *after, GFile *file)
+{
+  MsTab *self = new_tab (after != NULL                             ? after->options
+                         : file == NULL && before->offered == NULL ? before->options
+                                                                   : NULL);
+
+  ms_options_set (self->options, &ms_option_baseline, before->source->origin, NULL);
+  self->compared =
+      ms_run_pair_copy (&(MsRunPair){ { get_run (before), after != NULL ? get_run (after) : NULL } });
+  return file != NULL ? open_file (self, file)
+                      : open_source (self, after != NULL             ? after->source
+                                           : before->offered != NULL ? before->offered
+                                                                     : before->source);
 }
 
 static gboolean
@@ -380,6 +451,8 @@ forget_choice (gpointer option, gpointer unused, gpointer options)
 void
 ms_tab_reload (MsTab *self)
 {
+  g_clear_pointer (&self->compared.runs[MS_AFTER], ms_run_unref);
+
   /* What was chosen for one run does not hold for another, nor in a newly unpacked archive. */
   if (self->offered != NULL || (self->source != NULL && self->source->archive != NULL))
     g_hash_table_foreach_remove (self->chosen, forget_choice, self->options);
@@ -408,8 +481,7 @@ on_choose (GtkWidget *widget, const char *action, GVariant *target)
 
   g_variant_get (target, "(uu)", &number, &entry);
 
-  const MsChoice *choice =
-      ms_session_get_run (ms_run_view_get_session (ms_tab_get_run_view (self)))->choices->pdata[number];
+  const MsChoice *choice = get_run (self)->choices->pdata[number];
 
   if (choice->option == NULL)
     {
@@ -470,6 +542,7 @@ ms_tab_finalize (GObject *object)
   g_free (self->path);
   ms_options_free (self->options);
   g_hash_table_unref (self->chosen);
+  ms_run_pair_clear (&self->compared);
   g_clear_pointer (&self->offered, ms_source_free);
   g_clear_pointer (&self->source, ms_source_free);
   g_clear_pointer (&self->choices, g_ptr_array_unref);

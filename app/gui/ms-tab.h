@@ -9,9 +9,16 @@
 #define MS_TYPE_TAB (ms_tab_get_type ())
 G_DECLARE_FINAL_TYPE (MsTab, ms_tab, MS, TAB, GtkBox)
 
-/* Both start loading. @options may be NULL. */
+/* These start loading. @options may be NULL. */
 MsTab *ms_tab_new (GFile *file, const MsOptions *options);
-MsTab *ms_tab_new_for_source (const MsSource *source, const MsOptions *options);
+MsTab *ms_tab_new_for_choice (MsTab *list, const MsSource *source);
+
+/* Compares the run in @before, as it was loaded, with that in @after; or else with @file; or with neither,
+ * with what reloading @before would give. */
+MsTab *ms_tab_new_comparison (MsTab *before, MsTab *after, GFile *file);
+
+/* Whether it could be either of those. @self may be NULL. */
+gboolean ms_tab_can_compare (MsTab *self);
 
 const char *ms_tab_get_title (MsTab *self);
 const MsOptions *ms_tab_get_options (MsTab *self);

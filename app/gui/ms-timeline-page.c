@@ -4,6 +4,7 @@
 #include "app/commands/ms-export-command.h"
 #include "app/gui/ms-channel-menu.h"
 #include "app/gui/ms-tables-pane.h"
+#include "app/gui/ms-what-if-pane.h"
 #include "model/analysis/ms-slice-totals.h"
 #include "widgets/ms-report-cards.h"
 #include "widgets/ms-timeline-view.h"
@@ -19,7 +20,8 @@ struct _MsTimelinePage
   GtkEditable *filter;
   GtkWidget *path_controls;
   GtkDropDown *path_kind;
-  GtkToggleButton *dim, *arrows, *overhead, *show_tables;
+  GtkToggleButton *dim, *arrows, *overhead, *show_tables, *what_if;
+  GtkBox *below;
 
   const MsPathLane *path;
   MsHighlight *matches; /* of the search, or else of a selected name; may be NULL */
@@ -300,6 +302,28 @@ show_reports (gpointer owner, gpointer result, const GError *error)
     }
 }
 
+/* The tables and the what-if take turns below the lanes. */
+static void
+on_below_toggled (MsTimelinePage *self, GtkToggleButton *button)
+{
+  if (gtk_toggle_button_get_active (button))
+    gtk_toggle_button_set_active (button == self->what_if ? self->show_tables : self->what_if, FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->below), gtk_toggle_button_get_active (self->what_if)
+                                                        || gtk_toggle_button_get_active (self->show_tables));
+}
+
+static void
+add_what_if (MsTimelinePage *self)
+{
+  MsPage *pane = ms_page_new (MS_TYPE_WHAT_IF_PANE, get_session (self));
+
+  g_object_bind_property (self->what_if, "active", pane, "visible", G_BINDING_SYNC_CREATE);
+  g_signal_connect_object (pane, "estimated", G_CALLBACK (ms_timeline_view_set_estimate), self->view,
+                           G_CONNECT_SWAPPED);
+  gtk_box_append (self->below, GTK_WIDGET (pane));
+  gtk_widget_set_visible (GTK_WIDGET (self->what_if), TRUE);
+}
+
 static void
 ms_timeline_page_start (MsPage *page)
 {
@@ -313,6 +337,8 @@ ms_timeline_page_start (MsPage *page)
   ms_tables_pane_set_page (self->tables, page);
   gtk_widget_set_visible (GTK_WIDGET (self->arrows), run->format->list_arrows != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->overhead), ms_overhead_check (run, NULL));
+  if (ms_command_applies (ms_command_find ("what-if"), run, NULL))
+    add_what_if (self);
 
   for (MsPathKind kind = 0; kind < MS_N_PATH_KINDS; kind++)
     gtk_string_list_append (kinds, ms_path_get_title (kind));
@@ -408,6 +434,9 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, arrows);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, show_tables);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, overhead);
+  gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, what_if);
+  gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, below);
+  gtk_widget_class_bind_template_callback (widget_class, on_below_toggled);
   gtk_widget_class_bind_template_callback (widget_class, bind_path_kind);
   gtk_widget_class_bind_template_callback (widget_class, on_overhead_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);

@@ -1,12 +1,15 @@
 #include "app/gui/ms-window.h"
 
+#include "app/gui/ms-compare-menu.h"
 #include "app/gui/ms-export-menu.h"
 #include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-pages.h"
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-samples.h"
 #include "app/gui/ms-shortcuts.h"
-#include "app/gui/ms-tab.h"
+
+/* The pixels at the right where a drop compares, as the hint shows. */
+#define COMPARE_ZONE 360
 
 struct _MsWindow
 {
@@ -19,14 +22,20 @@ struct _MsWindow
   GMenu *recent_menu;
   GtkLabel *name, *summary;
   GtkStackSwitcher *switcher;
-  GtkMenuButton *export;
-  GtkWidget *run_controls, *drop_hint;
+  GtkMenuButton *export, *compare;
+  GtkWidget *run_controls, *drop_hint, *compare_hint;
 };
 
 G_DEFINE_FINAL_TYPE (MsWindow, ms_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static MsTab *
-get_tab (MsWindow *self)
+AdwTabView *
+ms_window_get_tabs (MsWindow *self)
+{
+  return self->tabs;
+}
+
+MsTab *
+ms_window_get_tab (MsWindow *self)
 {
   AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
 
@@ -36,7 +45,7 @@ get_tab (MsWindow *self)
 static MsRunView *
 get_view (gpointer self)
 {
-  return get_tab (self) != NULL ? ms_tab_get_run_view (get_tab (self)) : NULL;
+  return ms_window_get_tab (self) != NULL ? ms_tab_get_run_view (ms_window_get_tab (self)) : NULL;
 }
 
 static GSimpleAction *
@@ -57,7 +66,7 @@ is_on (MsWindow *self, const char *action)
 static void
 update (MsWindow *self)
 {
-  MsTab *tab = get_tab (self);
+  MsTab *tab = ms_window_get_tab (self);
   MsRunView *view = get_view (self);
   MsSession *session = view != NULL ? ms_run_view_get_session (view) : NULL;
   g_autofree char *title = tab != NULL && !ms_tab_is_loading (tab)
@@ -70,6 +79,8 @@ update (MsWindow *self)
   gtk_label_set_text (self->summary, view != NULL ? ms_session_get_run (session)->summary : "");
   gtk_widget_set_visible (GTK_WIDGET (self->summary), view != NULL);
   gtk_widget_set_visible (self->run_controls, view != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->compare), ms_tab_can_compare (tab));
+  gtk_widget_set_visible (self->compare_hint, ms_tab_can_compare (tab));
   gtk_stack_switcher_set_stack (self->switcher, view != NULL ? ms_run_view_get_pages (view) : NULL);
   g_simple_action_set_state (
       get_action (self, "view"),
@@ -87,7 +98,7 @@ update (MsWindow *self)
   /* The Overview would only be repeated beside itself. */
   gboolean can_inspect =
       view != NULL
-      && !ms_page_kind_find (gtk_stack_get_visible_child_name (ms_run_view_get_pages (view)))->needs_schedule;
+      && !ms_page_kind_find (gtk_stack_get_visible_child_name (ms_run_view_get_pages (view)))->is_overview;
 
   g_simple_action_set_enabled (get_action (self, "inspector"), can_inspect);
   if (view != NULL)
@@ -114,8 +125,8 @@ on_tab_changed (MsWindow *self, MsTab *tab)
 
 static void on_source_chosen (MsWindow *self, const MsSource *source, MsTab *list);
 
-static void
-add_tab (MsWindow *self, MsTab *tab)
+void
+ms_window_add_tab (MsWindow *self, MsTab *tab)
 {
   g_signal_connect_object (tab, "changed", G_CALLBACK (on_tab_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tab, "open", G_CALLBACK (on_source_chosen), self, G_CONNECT_SWAPPED);
@@ -126,7 +137,7 @@ add_tab (MsWindow *self, MsTab *tab)
 static void
 on_source_chosen (MsWindow *self, const MsSource *source, MsTab *list)
 {
-  add_tab (self, ms_tab_new_for_source (source, ms_tab_get_options (list)));
+  ms_window_add_tab (self, ms_tab_new_for_choice (list, source));
 }
 
 static void
@@ -138,13 +149,21 @@ on_page_detached (MsWindow *self, AdwTabPage *page)
 void
 ms_window_open (MsWindow *self, GFile *file, const MsOptions *options)
 {
-  add_tab (self, ms_tab_new (file, options));
+  ms_window_add_tab (self, ms_tab_new (file, options));
 }
 
 static gboolean
-on_drop (MsWindow *self, const GValue *value)
+on_drop (MsWindow *self, const GValue *value, double x)
 {
-  for (const GSList *file = g_value_get_boxed (value); file != NULL; file = file->next)
+  const GSList *files = g_value_get_boxed (value);
+
+  if (files != NULL && files->next == NULL && ms_tab_can_compare (ms_window_get_tab (self))
+      && x > gtk_widget_get_width (GTK_WIDGET (self->toasts)) - COMPARE_ZONE)
+    {
+      ms_compare_with_file (GTK_WIDGET (self), files->data, NULL);
+      return TRUE;
+    }
+  for (const GSList *file = files; file != NULL; file = file->next)
     ms_window_open (self, file->data, NULL);
   return TRUE;
 }
@@ -189,7 +208,7 @@ on_open_sample (GSimpleAction *action, GVariant *name, gpointer window)
 static void
 on_reload (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ms_tab_reload (get_tab (window));
+  ms_tab_reload (ms_window_get_tab (window));
 }
 
 static void
@@ -216,7 +235,7 @@ static void
 on_view (GSimpleAction *action, GVariant *name, gpointer window)
 {
   if (get_view (window) != NULL)
-    ms_document_view_set_page (ms_tab_get_document_view (get_tab (window)),
+    ms_document_view_set_page (ms_tab_get_document_view (ms_window_get_tab (window)),
                                g_variant_get_string (name, NULL));
 }
 
@@ -224,7 +243,7 @@ static void
 on_side (GSimpleAction *action, GVariant *name, gpointer window)
 {
   if (get_view (window) != NULL)
-    ms_document_view_set_side (ms_tab_get_document_view (get_tab (window)),
+    ms_document_view_set_side (ms_tab_get_document_view (ms_window_get_tab (window)),
                                g_variant_get_string (name, NULL));
 }
 
@@ -232,8 +251,9 @@ static void
 on_select (GSimpleAction *action, GVariant *label, gpointer window)
 {
   const char *text = g_variant_get_string (label, NULL);
-  gboolean is_found = get_view (window) != NULL
-                      && ms_document_view_select (ms_tab_get_document_view (get_tab (window)), text);
+  gboolean is_found =
+      get_view (window) != NULL
+      && ms_document_view_select (ms_tab_get_document_view (ms_window_get_tab (window)), text);
   g_autofree char *message = g_strdup_printf (_ ("Nothing here is called “%s”"), text);
 
   if (*text != '\0' && !is_found)
@@ -303,6 +323,8 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsWindow, run_controls);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, drop_hint);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, export);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, compare);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, compare_hint);
   gtk_widget_class_bind_template_callback (widget_class, on_tab_selected);
   gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
 
@@ -340,9 +362,11 @@ ms_window_init (MsWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_size_request (self->compare_hint, COMPARE_ZONE, -1);
   ms_recent_attach_list (self->recent_list);
   ms_recent_attach_menu (self->recent_menu);
   ms_export_menu_install (GTK_APPLICATION_WINDOW (self), self->export, self->toasts, get_view);
+  ms_compare_menu_install (self, self->compare);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
   g_signal_connect_swapped (target, "notify::current-drop", G_CALLBACK (on_drag_changed), self);
   gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define N_SHOWN 6
-
 #define CHANGE_COLUMNS                                                                  \
   { "before_us", N_ ("Before"), MS_UNIT_US }, { "after_us", N_ ("After"), MS_UNIT_US }, \
   {                                                                                     \
@@ -115,8 +113,8 @@ join_families (const Account *self, GArray *totals, GArray *parts)
     }
 }
 
-/* A bar from @from to @until on an axis from @least to @most. */
-static MsItem *
+/* A bar from @from to @until on an axis from @axis[0] to @axis[1]. */
+static void
 add_bar (const Account *self,
          const char *title,
          MsUnit unit,
@@ -130,7 +128,6 @@ add_bar (const Account *self,
                                       ms_percent (fabs (until - from), axis[1] - axis[0]), color);
 
   item->offset = ms_percent (MIN (from, until) - axis[0], axis[1] - axis[0]);
-  return item;
 }
 
 /* Where the steps are small beside the makespan, the axis starts just below them. */
@@ -198,7 +195,8 @@ add_kinds (const Account *self, const GArray *parts)
 static void
 add_largest (const Account *self, const char *heading, const GArray *changes, gboolean are_kinds)
 {
-  for (guint i = 0; i < MIN (changes->len, N_SHOWN) && g_array_index (changes, Change, i).delta != 0; i++)
+  for (guint i = 0;
+       i < MIN (changes->len, MS_N_LARGEST_CHANGES) && g_array_index (changes, Change, i).delta != 0; i++)
     {
       const Change *change = &g_array_index (changes, Change, i);
       double most = fabs (g_array_index (changes, Change, 0).delta);
@@ -208,8 +206,8 @@ add_largest (const Account *self, const char *heading, const GArray *changes, gb
 
       if (i == 0)
         ms_report_add_heading (self->report, heading);
-      add_bar (self, title, MS_UNIT_US_CHANGE, change->delta, 0, change->delta, (double[]){ -most, most },
-               change->delta > 0 ? MS_COLOR_GROWN : MS_COLOR_SHRUNK)
+      ms_report_add_change (self->report, title, MS_UNIT_US_CHANGE, ms_real (change->delta),
+                            change->delta / most)
           ->ref = change->ref;
     }
 }

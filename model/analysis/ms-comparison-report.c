@@ -59,6 +59,27 @@ add_relative_change (MsReport *report,
   return TRUE;
 }
 
+static void
+add_largest (MsReport *report, const MsTable *functions, MsWeightUnit unit, const char *key)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL), text = g_string_new (NULL);
+
+  for (guint32 row = 0; row < MIN (functions->n_rows, MS_N_LARGEST_CHANGES); row++)
+    {
+      double most = fabs (ms_value_to_real (ms_table_find_cell (functions, 0, key, scratch))),
+             change = ms_value_to_real (ms_table_find_cell (functions, row, key, scratch));
+
+      if (change == 0)
+        return;
+      if (row == 0)
+        ms_report_add_heading (report, _ ("The functions that changed most"));
+      ms_weight_append (g_string_assign (text, change > 0 ? "+" : ""), change, unit);
+      ms_report_add_change (report, ms_table_find_cell (functions, row, "name", scratch).text, MS_UNIT_NUMBER,
+                            ms_text (text->str), change / most)
+          ->ref = ms_table_get_ref (functions, row);
+    }
+}
+
 static gboolean
 add_profiles (MsRun *run, const MsOptions *options, MsReport *report, MsJob *job, GError **error)
 {
@@ -90,7 +111,11 @@ add_profiles (MsRun *run, const MsOptions *options, MsReport *report, MsJob *job
                          .normalises = ms_options_get (options, &ms_option_normalize) != NULL };
   MsTable *table = ms_top_table_new (run, tree, choice, job, error);
 
-  return table != NULL && ms_report_add_table (report, table) != NULL;
+  if (table == NULL)
+    return FALSE;
+  add_largest (report, table, tree->unit, choice.order == MS_TOP_BY_SELF ? "self_delta" : "total_delta");
+  ms_report_add_table (report, table);
+  return TRUE;
 }
 
 /* The makespans of the runs in a file, in µs. The first of three or more is often cold, so it widens the

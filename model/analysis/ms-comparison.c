@@ -359,6 +359,7 @@ ms_comparison_new (MsRun *before, MsRun *after, const MsOptions *options, MsJob 
     pair_tasks (run, self, side, &pairs);
   describe_sides (run, self);
   run->shapes = MS_SHAPE_CALL_TREE | (self->has_schedules ? MS_SHAPE_TIMELINE : 0);
+  run->first_shape = self->has_schedules ? 0 : MS_SHAPE_CALL_TREE;
   run->parts = g_new0 (char *, 1);
   return g_steal_pointer (&run);
 }

@@ -133,6 +133,16 @@ ms_report_add_gauge (MsReport *self,
   return item;
 }
 
+MsItem *
+ms_report_add_change (MsReport *self, const char *title, MsUnit unit, MsValue value, double share)
+{
+  MsItem *item = ms_report_add_gauge (self, NULL, title, unit, value, 50 * ABS (share),
+                                      share > 0 ? MS_COLOR_GROWN : MS_COLOR_SHRUNK);
+
+  item->offset = 50 + 50 * MIN (share, 0);
+  return item;
+}
+
 void
 ms_report_add_finding (MsReport *self,
                        const char *title,

@@ -75,6 +75,8 @@ MsItem *ms_report_add_gauge (MsReport *self,
                              MsValue value,
                              double percent,
                              MsColor color);
+/* A gauge whose bar goes from the middle to one side, by a @share from -1 to 1. */
+MsItem *ms_report_add_change (MsReport *self, const char *title, MsUnit unit, MsValue value, double share);
 void ms_report_add_finding (MsReport *self,
                             const char *title,
                             const char *detail,

@@ -407,6 +407,18 @@ ms_discover_newest (const char *root, const MsFormat *format, GError **error)
 }
 
 gboolean
+ms_sources_check_single (const GPtrArray *sources, const char *path, GError **error)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < sources->len; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", ((const MsSource *) sources->pdata[i])->place);
+  return sources->len == 1
+         || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: it holds several runs; name one of: %s"), path,
+                     list->str);
+}
+
+gboolean
 ms_source_merge (MsSource *self, const MsSource *other)
 {
   if (self->format != other->format || !get_entry (self->format)->merges || self->archive != NULL

@@ -30,6 +30,9 @@ typedef struct
  * the directory or single file in it, and a path may lead into one. */
 GPtrArray *ms_discover (const char *path, MsSearch search, MsJob *job, GError **error);
 
+/* Fails, listing them, if @path opened as several @sources. */
+gboolean ms_sources_check_single (const GPtrArray *sources, const char *path, GError **error);
+
 /* Returns the path of the newest file of @format below @root. */
 char *ms_discover_newest (const char *root, const MsFormat *format, GError **error);
 

@@ -1,4 +1,5 @@
 paint_sources = files(
+  'ms-estimate-painter.c',
   'ms-flame-painter.c',
   'ms-font.c',
   'ms-graph-guides.c',

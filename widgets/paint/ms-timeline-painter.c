@@ -1,5 +1,6 @@
 #include "widgets/paint/ms-timeline-painter.h"
 
+#include "widgets/paint/ms-estimate-painter.h"
 #include "widgets/paint/ms-ruler.h"
 #include "widgets/paint/ms-strip.h"
 
@@ -580,6 +581,8 @@ ms_timeline_paint (const MsTimelineScene *scene, MsPen *pen)
                scene->lanes);
   if (scene->overhead != NULL)
     paint_overhead (&self);
+  if (scene->estimate != NULL)
+    ms_estimate_paint (scene, pen);
   if (scene->timeline->has_seam)
     paint_seam (&self);
   if (scene->all_arrows && scene->run != NULL && scene->run->format->list_arrows != NULL)

@@ -4,6 +4,7 @@
 
 #include "model/analysis/ms-overhead.h"
 #include "model/analysis/ms-path-lane.h"
+#include "model/analysis/ms-what-if.h"
 #include "widgets/paint/ms-lane-plan.h"
 #include "widgets/paint/ms-pen.h"
 
@@ -15,6 +16,7 @@ typedef struct
   const MsPathLane *path;             /* may be NULL */
   const MsHighlight *highlight;       /* may be NULL */
   const MsOverheadCounters *overhead; /* may be NULL */
+  const MsEstimate *estimate;         /* may be NULL */
   gboolean all_arrows;
   MsViewport viewport; /* x is in ticks; y is in pixels and is not scaled */
 
