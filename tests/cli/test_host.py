@@ -103,6 +103,8 @@ class RanksTest(HostTest):
         capture = self.write_capture("one", host_device_uploads=[
             {"phase": "arena_h2d", "start_host_ns": 1999100, "end_host_ns": 1999400}])
         self.assertEqual(self.report("ranks", capture)["status"], "unavailable")
+        self.write("one/host.7.log", run(5000000))
+        self.assertIn("not aligned", self.cli("info", capture).stderr)
         self.write("one/host.7.log", run(2000000))
         self.assertEqual(self.report("ranks", capture)["host_anchor_ns"], 2000750)
         starts = [event["ts"] for event in self.export(capture)["traceEvents"] if event["ph"] == "X"]

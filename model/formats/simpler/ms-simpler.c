@@ -245,11 +245,19 @@ align_clocks (MsRun *run, MsCapture *capture, const char *directory, const MsOpt
   g_autoptr (GString) doubt = g_string_new (NULL);
   MsPlacement placement;
   MsCaptureExtent extent;
+  g_autoptr (GError) failure = NULL;
+  guint n_inputs = run->inputs->len;
 
-  if (capture->host_end == 0 || !ms_capture_extent_measure (&extent, capture, NULL) || !extent.is_mixed
-      || !ms_placement_align (&placement, capture, directory, (const char *const *) logs, run->inputs,
-                              run->notices, job, NULL))
+  if (capture->host_end == 0 || !ms_capture_extent_measure (&extent, capture, NULL) || !extent.is_mixed)
     return;
+  if (!ms_placement_align (&placement, capture, directory, (const char *const *) logs, run->inputs,
+                           run->notices, job, &failure))
+    {
+      /* To have no log at all is usual, and the seam in the timeline says so. */
+      if (run->inputs->len > n_inputs)
+        ms_warn (run->notices, _ ("The capture’s two clocks are not aligned: %s."), failure->message);
+      return;
+    }
   capture->is_aligned = TRUE;
   capture->host_zero = ms_placement_to_host (&placement, capture, 0) - capture->host_origin;
   ms_clock_append (&(MsClock){ 1e9 }, doubt, (double) (placement.anchor_max - placement.anchor_min));
