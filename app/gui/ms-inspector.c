@@ -60,6 +60,7 @@ show_report (gpointer owner, gpointer result, const GError *error)
   for (guint i = 0; i < cards->len; i++)
     gtk_box_append (GTK_BOX (column), cards->pdata[i]);
   gtk_widget_add_css_class (column, "cards");
+  gtk_widget_remove_css_class (GTK_WIDGET (self), "stale");
   gtk_scrolled_window_set_child (self->scroller, column);
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
@@ -77,6 +78,7 @@ ms_inspector_selection_changed (MsPage *page)
 {
   static const MsWork work = { inspect, ms_request_free, (GDestroyNotify) ms_report_unref, show_report };
 
+  gtk_widget_add_css_class (GTK_WIDGET (page), "stale");
   ms_work_start (&MS_INSPECTOR (page)->inspecting, &work, page,
                  ms_session_new_request (ms_page_get_session (page)));
 }

@@ -7,10 +7,11 @@
 #define TEXT_SIZE 0.9
 #define PADDING 6
 #define RAMP_WIDTH 120
-#define LEAST_MARK 3 /* pixels across a NaN or an infinity */
+#define LEAST_MARK 6 /* pixels across a NaN or an infinity */
 
 #define COLOR_NAN 0xe619c8u
 #define COLOR_INFINITE 0x1fb84du
+#define COLOR_RIM 0x000000u
 #define COLOR_NEGATIVE 0x2166acu
 #define COLOR_ZERO 0xf4f4f4u
 #define COLOR_POSITIVE 0xb2182bu
@@ -261,21 +262,26 @@ paint_cells (const MsHeatScene *scene, const MsHeatMap *map, MsPen *pen)
   if (map->cells[map->n_rows * map->n_columns - 1].element == G_MAXUINT64)
     ms_pen_hatch (pen, shown, pen->theme->dim_text, 0.4);
 
-  /* What is not finite comes last and is never too small to see. */
-  for (int is_marking = 0; is_marking < 2; is_marking++)
+  /* What is not finite comes last, is never too small to see, and has a rim that sets it off from any colour.
+   */
+  for (int layer = 0; layer < 3; layer++)
     for (guint i = 0; i < map->n_rows * map->n_columns; i++)
       {
         const MsHeatCell *cell = &map->cells[i];
-        guint row = i / map->n_columns;
-        MsRect rect = { all.x + i % map->n_columns * width, all.y + row * height, width, height };
 
-        if (cell->element == G_MAXUINT64 || (isfinite (cell->value) ? is_marking : !is_marking))
+        if (cell->element == G_MAXUINT64 || (isfinite (cell->value) ? layer > 0 : layer == 0))
           continue;
-        if (is_marking)
-          ms_pen_fill (pen, ms_rect_grow (rect, MAX (LEAST_MARK - MIN (width, height), 0) / 2),
-                       isnan (cell->value) ? COLOR_NAN : COLOR_INFINITE);
-        else
+
+        guint row = i / map->n_columns;
+        MsRect rect = { all.x + i % map->n_columns * width, all.y + row * height, width, height },
+               mark = ms_rect_grow (rect, MAX (LEAST_MARK - MIN (width, height), 0) / 2);
+
+        if (layer == 0)
           ms_pen_fill (pen, rect, get_heat_color (scene->whole, cell->value));
+        else if (layer == 1)
+          ms_pen_fill (pen, ms_rect_grow (mark, 2), COLOR_RIM);
+        else
+          ms_pen_fill (pen, mark, isnan (cell->value) ? COLOR_NAN : COLOR_INFINITE);
       }
   ms_pen_unclip (pen);
 }
