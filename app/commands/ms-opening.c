@@ -25,7 +25,10 @@ ms_opening_find_merge (const char *path, const GPtrArray *sources, MsJob *job)
   g_autoptr (GPtrArray) merges =
       has_ranks ? ms_discover (path, (MsSearch){ &ms_format_simpler_ranks }, job, NULL) : NULL;
 
-  return merges != NULL ? g_ptr_array_steal_index (merges, 0) : NULL;
+  /* One capture in an archive is placed by its whole path, but is no tree. */
+  if (merges == NULL || !g_file_test (((const MsSource *) merges->pdata[0])->paths[0], G_FILE_TEST_IS_DIR))
+    return NULL;
+  return g_ptr_array_steal_index (merges, 0);
 }
 
 const MsOption *

@@ -1,6 +1,7 @@
 """Host logs and rank trees in the window."""
 
 import json
+import shutil
 
 from support.args_dump import make_spoilt_chain, write_dump
 from support.desktop import WindowTest, wait_for
@@ -103,6 +104,16 @@ class RanksTest(HostWindowTest):
         self.assertEqual([rank["pid"] for rank in self.placement()["ranks"]], [8, 7])
         self.choose(FIRST_PAIRING, "Home")
         self.assertEqual([rank["pid"] for rank in self.placement()["ranks"]], [7, 8])
+        self.choose(OPEN_RANK, "End")
+        self.assert_state("view", "overview")
+
+    def test_a_tree_in_an_archive(self):
+        self.write_tree(sidecars=True)
+        self.launch(shutil.make_archive(self.scratch / "packed", "gztar", self.scratch, "tree"))
+        self.assertEqual(self.placement()["rank_count"], 2)
+        self.click(*HOST_SIDE)
+        self.assert_state("side", "host")
+        self.desktop.activate("side", "device")
         self.choose(OPEN_RANK, "End")
         self.assert_state("view", "overview")
 
