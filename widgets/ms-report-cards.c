@@ -135,7 +135,7 @@ new_line (const char *title, MsValue value, MsUnit unit, MsRef ref)
     ms_value_append_with_unit (text, value, unit);
 
   gboolean is_long = g_utf8_strlen (text->str, -1) > SHORT_VALUE,
-           links_value = ref.kind != MS_REF_NONE && ms_value_has_text (value);
+           links_value = ref.kind != MS_REF_NONE && ms_value_has_text (value) && !ms_unit_is_numeric (unit);
   GtkWidget *line =
       gtk_box_new (is_long ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, is_long ? 0 : 8);
   GtkWidget *left = ref.kind != MS_REF_NONE && !links_value

@@ -106,7 +106,7 @@ paint_timeline (gpointer data, MsPen *pen, double depth, double x, double y)
 }
 
 static void
-sweep_timeline (MsRun *run, const MsTimeline *timeline, MsFonts *fonts)
+sweep_timeline (Painter painter, MsRun *run, const MsTimeline *timeline, MsFonts *fonts)
 {
   g_autoptr (MsLanePlan) plan = ms_lane_plan_new (timeline);
   MsTimelineScene scene = { .run = run,
@@ -116,7 +116,27 @@ sweep_timeline (MsRun *run, const MsTimeline *timeline, MsFonts *fonts)
 
   scene.highlight = scene.path != NULL ? scene.path->highlight : NULL;
   ms_timeline_scene_arrange (&scene, fonts, WIDTH, HEIGHT);
-  sweep (paint_timeline, &scene, fonts);
+  sweep (painter, &scene, fonts);
+}
+
+/* All that follows a move of a slider: the replay, and the picture. */
+static void
+paint_what_if (gpointer data, MsPen *pen, double depth, double x, double y)
+{
+  MsTimelineScene *scene = data;
+  const MsSchedule *schedule = ms_run_get_schedule (scene->run, 0);
+  g_autofree char *scale = g_strdup_printf (
+      "%s=0.%02d",
+      ms_string_pool_get (scene->run->names, schedule->tasks[(guint32) (x * schedule->n_tasks)].name),
+      (int) (100 * y));
+  g_autoptr (MsOptions) changes = ms_options_new ();
+
+  ms_options_add (changes, &ms_option_scale, scale);
+
+  g_autoptr (MsEstimate) estimate = ms_estimate_new (scene->run, 0, changes, NULL);
+
+  scene->estimate = estimate;
+  paint_timeline (scene, pen, depth, x, y);
 }
 
 /* Looks at a box, since a graph's corners are empty. */
@@ -224,7 +244,7 @@ main (int argc, char **argv)
       g_autoptr (MsTimeline) timeline = generate_timeline (names, (guint32) strtoul (argv[2], NULL, 10),
                                                            (guint32) strtoul (argv[3], NULL, 10));
 
-      sweep_timeline (NULL, timeline, fonts);
+      sweep_timeline (paint_timeline, NULL, timeline, fonts);
       return EXIT_SUCCESS;
     }
 
@@ -245,6 +265,7 @@ main (int argc, char **argv)
   else if (strcmp (argv[1], "flame") == 0)
     sweep_flame (run, fonts);
   else
-    sweep_timeline (run, ms_run_get_timeline (run, NULL, NULL), fonts);
+    sweep_timeline (strcmp (argv[1], "what-if") == 0 ? paint_what_if : paint_timeline, run,
+                    ms_run_get_timeline (run, NULL, NULL), fonts);
   return EXIT_SUCCESS;
 }

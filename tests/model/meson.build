@@ -7,6 +7,7 @@ c_tests += [
   'model/io/test-json',
   'model/layout/test-layout',
   'model/analysis/test-causes',
+  'model/analysis/test-changes',
   'model/analysis/test-critical-path',
   'model/analysis/test-reduction',
   'model/export/test-report-writer',

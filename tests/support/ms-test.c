@@ -2,6 +2,7 @@
 
 #include "model/io/ms-files.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -37,7 +38,9 @@ ms_test_write (const char *name, const void *bytes, gssize length)
   g_autofree char *directory = g_path_get_dirname (path);
 
   g_assert_cmpint (g_mkdir_with_parents (directory, 0700), ==, 0);
-  g_assert_true (g_file_set_contents_full (path, bytes, length, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+  /* Replacing a file would wait for the disk. */
+  (void) g_remove (path);
+  g_assert_true (g_file_set_contents_full (path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
   return path;
 }
 

@@ -47,17 +47,17 @@ paint_core (const MsTimelineScene *scene, guint32 core, MsPen *pen)
         continue;
       if (left > line_end + 0.5)
         {
-          ms_pen_fill (pen, (MsRect){ line_start, bottom, line_end - line_start, 1 }, pen->theme->text);
+          ms_pen_fill (pen, (MsRect){ line_start, bottom, line_end - line_start, 1 }, pen->theme->accent);
           line_start = left;
         }
       line_end = left + MAX (width - (width >= LEAST_OUTLINED), 1);
       if (width < LEAST_OUTLINED)
         continue;
-      ms_pen_fill (pen, (MsRect){ left, round (lane.y), width - 1, 1 }, pen->theme->text);
-      ms_pen_fill (pen, (MsRect){ left, round (lane.y), 1, lane.height }, pen->theme->text);
-      ms_pen_fill (pen, (MsRect){ left + width - 2, round (lane.y), 1, lane.height }, pen->theme->text);
+      ms_pen_fill (pen, (MsRect){ left, round (lane.y), width - 1, 1 }, pen->theme->accent);
+      ms_pen_fill (pen, (MsRect){ left, round (lane.y), 1, lane.height }, pen->theme->accent);
+      ms_pen_fill (pen, (MsRect){ left + width - 2, round (lane.y), 1, lane.height }, pen->theme->accent);
     }
-  ms_pen_fill (pen, (MsRect){ line_start, bottom, line_end - line_start, 1 }, pen->theme->text);
+  ms_pen_fill (pen, (MsRect){ line_start, bottom, line_end - line_start, 1 }, pen->theme->accent);
 }
 
 /* The label is to the left of the line, which is near the picture's right edge at first. */
