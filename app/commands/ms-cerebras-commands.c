@@ -1,5 +1,6 @@
 #include "app/commands/ms-cerebras-commands.h"
 
+#include "model/analysis/ms-instructions.h"
 #include "model/analysis/ms-tile-reports.h"
 
 static const MsOption option_tile = {
@@ -81,27 +82,25 @@ follow_range (MsRun *run, MsRef selection, const MsCallScope *range, MsOptions *
     set_default_range (options, range->from, range->until);
 }
 
-/* Unless a tile was typed, it is that of the selection, or else the first. */
 static void
-follow_selection (MsRun *run, MsRef selection, const MsCallScope *range, MsOptions *options)
+follow_tile (MsRun *run, MsRef selection, const MsCallScope *range, MsOptions *options)
 {
-  const MsCerebras *records = ms_cerebras_get (run);
-  MsRecordKind kind = MS_N_RECORD_KINDS;
-  guint32 index = 0;
+  g_autofree char *text = g_strdup_printf ("%u", ms_focus_find (run, selection, range, MS_NONE).tile);
 
   follow_range (run, selection, range, options);
-  if (ms_options_get (options, &option_tile) != NULL || records->tiles->len == 0)
-    return;
+  if (ms_options_get (options, &option_tile) == NULL)
+    ms_options_set (options, &option_tile, text, NULL);
+}
 
-  const MsTile *tile = selection.kind == MS_REF_SLICE
-                           ? ms_cerebras_find_item (records, selection.index, &kind, &index)
-                           : records->tiles->pdata[0];
-  g_autofree char *text = g_strdup_printf ("%u", tile->index);
+/* A selected slice gives the cycles too, unless the tile was typed. */
+static void
+follow_slice (MsRun *run, MsRef selection, const MsCallScope *range, MsOptions *options)
+{
+  MsFocus focus = ms_focus_find (run, selection, range, MS_NONE);
 
-  ms_options_set (options, &option_tile, text, NULL);
-  if (kind == MS_RECORD_SLICE)
-    set_default_range (options, ms_tile_get (tile, kind, MsSlice, index)->start,
-                       ms_tile_get (tile, kind, MsSlice, index)->end + 1);
+  if (ms_options_get (options, &option_tile) == NULL && focus.has_range)
+    set_default_range (options, focus.from, focus.until);
+  follow_tile (run, selection, range, options);
 }
 
 static void
@@ -209,7 +208,7 @@ report_show (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
 
 static const MsCommand show = {
   .name = "show",
-  .title = N_ ("Instructions"),
+  .title = N_ ("Listing"),
   .summary = N_ ("The instructions that one tile ran"),
   .search = { &ms_format_cerebras },
   .options = MS_OPTION_LIST (&option_tile,
@@ -221,7 +220,7 @@ static const MsCommand show = {
   .reader_options = reader_options,
   .check = check,
   .report = report_show,
-  .follow = follow_selection,
+  .follow = follow_tile,
 };
 
 static MsReport *
@@ -245,7 +244,7 @@ static const MsCommand tile_stats = {
   .implied = MS_OPTION_LIST (&ms_option_dispatches_only),
   .check = check,
   .report = report_tile_stats,
-  .follow = follow_selection,
+  .follow = follow_slice,
 };
 
 static MsReport *
@@ -269,7 +268,7 @@ static const MsCommand funcs = {
   .implied = MS_OPTION_LIST (&ms_option_dispatches_only),
   .check = check,
   .report = report_funcs,
-  .follow = follow_selection,
+  .follow = follow_tile,
 };
 
 static MsReport *
@@ -295,7 +294,7 @@ static const MsCommand find = {
   .implied = MS_OPTION_LIST (&ms_option_dispatches_only),
   .check = check,
   .report = report_find,
-  .follow = follow_selection,
+  .follow = follow_tile,
 };
 
 static MsReport *
@@ -318,7 +317,7 @@ static const MsCommand regs = {
   .reader_options = reader_options,
   .check = check,
   .report = report_regs,
-  .follow = follow_selection,
+  .follow = follow_tile,
 };
 
 static MsReport *
@@ -342,7 +341,7 @@ static const MsCommand wavelets = {
   .reader_options = reader_options,
   .check = check,
   .report = report_wavelets,
-  .follow = follow_selection,
+  .follow = follow_tile,
 };
 
 static MsReport *
@@ -360,6 +359,7 @@ static const MsCommand channels = {
   .search = { &ms_format_cerebras },
   .options = MS_OPTION_LIST (MS_VIEW_OPTIONS),
   .reader_options = MS_OPTION_LIST (MS_CEREBRAS_READER_OPTIONS, MS_CHANNEL_FLAGS),
+  .implied = MS_OPTION_LIST (&ms_option_channels_only),
   .check = check,
   .report = report_channels,
   .follow = follow_range,

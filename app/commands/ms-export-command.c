@@ -116,6 +116,7 @@ static const MsCommand export = {
                                     MS_CEREBRAS_READER_OPTIONS,
                                     MS_VIEW_OPTIONS,
                                     MS_CHANNEL_FLAGS),
+  .implied = MS_OPTION_LIST (&ms_option_channels_only),
   .write = write_export,
 };
 

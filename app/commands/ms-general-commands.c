@@ -90,6 +90,7 @@ static const MsCommand info = {
   .summary = N_ ("Say what an input is and count what it holds"),
   .newest = &ms_format_simpler_capture,
   .reader_options = MS_OPTION_LIST (MS_READER_OPTIONS),
+  .implied = MS_OPTION_LIST (&ms_option_dispatches_only),
   .report = report_info,
 };
 

@@ -18,6 +18,7 @@ model_sources += files(
   'ms-findings.c',
   'ms-highlight.c',
   'ms-host-timing.c',
+  'ms-instructions.c',
   'ms-levers.c',
   'ms-node-sets.c',
   'ms-overhead-report.c',

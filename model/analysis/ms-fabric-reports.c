@@ -1,16 +1,13 @@
-/* The tiles of a Cerebras run: their list, their channels and their map. */
+/* The tiles of a Cerebras run: their list, their channels and how busy they are. */
 
 #include "model/analysis/ms-tile-reports.h"
-
-/* A larger fabric is drawn in blocks of tiles. */
-#define MAX_MAP_SIDE 64
 
 /* Returns the first slice of @tile that is in range. */
 static MsRef
 find_slice (const MsTile *tile, const MsTileView *view)
 {
   for (guint32 i = 0; i < ms_tile_count (tile, MS_RECORD_SLICE); i++)
-    if (ms_tile_get (tile, MS_RECORD_SLICE, MsSlice, i)->end >= view->from)
+    if (ms_tile_get_slice (tile, i).end >= view->from)
       return ms_ref (MS_REF_SLICE, tile->first_item[MS_RECORD_SLICE] + i);
   return MS_NO_REF;
 }
@@ -137,45 +134,6 @@ ms_channels_report (const MsTileQuery *query, MsJob *job, GError **error)
   return g_steal_pointer (&report);
 }
 
-static guint32
-measure_tile (const MsTile *tile, const MsTileView *view, MsFabricMeasure measure)
-{
-  static const MsRecordKind kinds[] = { MS_RECORD_DISPATCH, MS_RECORD_WAVELET, MS_RECORD_BACKPRESSURE };
-  guint32 value = 0;
-
-  for (guint32 i = 0; i < ms_tile_count (tile, kinds[measure]); i++)
-    {
-      const void *record = tile->records[kinds[measure]]->data
-                           + (gsize) i * g_array_get_element_size (tile->records[kinds[measure]]);
-
-      if (ms_tile_view_has_cycle (view, *(const gint64 *) record))
-        value = measure == MS_FABRIC_BACKPRESSURE ? MAX (value, ((const MsBackpressure *) record)->level)
-                                                  : value + 1;
-    }
-  return value;
-}
-
-/* The x or the y of the tiles that have records, cut into steps. */
-typedef struct
-{
-  guint32 least, most, step;
-} Side;
-
-static guint32
-divide_side (Side *self)
-{
-  self->step = (self->most - self->least) / MAX_MAP_SIDE + 1;
-  return (self->most - self->least) / self->step + 1;
-}
-
-static void
-title_side (const Side *self, const char *letter, GStrv titles, guint32 count)
-{
-  for (guint32 i = 0, at = self->least; i < count; i++, at += self->step)
-    titles[i] = self->step == 1 ? g_strdup_printf ("%s %u", letter, at)
-                                : g_strdup_printf ("%s %u–%u", letter, at, at + self->step - 1);
-}
-
 MsReport *
 ms_fabric_report (const MsTileQuery *query, MsFabricMeasure measure)
 {
@@ -188,37 +146,19 @@ ms_fabric_report (const MsTileQuery *query, MsFabricMeasure measure)
   };
   const MsCerebras *run = query->run->records;
   MsReport *report = ms_report_new (query->run->name);
-  MsTable *table = ms_table_new ("tiles", _ ("Tiles"), columns, G_N_ELEMENTS (columns));
-  Side x = { run->tiles->len > 0 ? G_MAXUINT32 : 0 }, y = x;
+  MsTable *table =
+      ms_report_add_table (report, ms_table_new ("tiles", _ ("Tiles"), columns, G_N_ELEMENTS (columns)));
 
-  for (guint t = 0; t < run->tiles->len; t++)
-    {
-      guint32 index = ((const MsTile *) run->tiles->pdata[t])->index;
-
-      x = (Side){ MIN (x.least, index % run->width), MAX (x.most, index % run->width) };
-      y = (Side){ MIN (y.least, index / run->width), MAX (y.most, index / run->width) };
-    }
-
-  MsGrid *grid = ms_grid_new (divide_side (&y), divide_side (&x), MS_UNIT_NUMBER);
-
-  grid->scale = 1;
-  title_side (&x, "x", grid->column_titles, grid->n_columns);
-  title_side (&y, "y", grid->row_titles, grid->n_rows);
   for (guint t = 0; t < run->tiles->len; t++)
     {
       const MsTile *tile = run->tiles->pdata[t];
-      guint32 value = measure_tile (tile, query->view, measure), column = tile->index % run->width,
-              row = tile->index / run->width;
-      MsRef slice = find_slice (tile, query->view);
 
-      grid->scale = MAX (grid->scale, value);
-      ms_grid_add (grid, (row - y.least) / y.step, (column - x.least) / x.step, value, slice);
-      ms_table_add_row (table, slice,
-                        (MsValue[]){ ms_int (tile->index), ms_int (column), ms_int (row), ms_int (value),
-                                     ms_text (tile->program != NULL ? tile->program->name : NULL) });
+      ms_table_add_row (
+          table, find_slice (tile, query->view),
+          (MsValue[]){ ms_int (tile->index), ms_int (tile->index % run->width),
+                       ms_int (tile->index / run->width),
+                       ms_int (ms_tile_measure (tile, measure, query->view->from, query->view->until)),
+                       ms_text (tile->program != NULL ? tile->program->name : NULL) });
     }
-  ms_report_add_heading (report, _ ("Fabric"));
-  ms_report_add_grid (report, grid);
-  ms_report_add_table (report, table);
   return report;
 }

@@ -129,7 +129,7 @@ get_instruction_cell (gconstpointer data, guint32 row, guint column, GString *sc
   const Listing *self = data;
   const MsCerebras *run = self->run->records;
   const MsDispatch *dispatch = get_dispatch (self, row);
-  gint64 address = 2 * (gint64) dispatch->pointer;
+  gint64 address = (gint64) ms_dispatch_get_address (dispatch);
 
   switch (self->cells[column])
     {
@@ -157,6 +157,15 @@ get_instruction_cell (gconstpointer data, guint32 row, guint column, GString *sc
     }
 }
 
+static MsRef
+get_instruction_ref (gconstpointer data, guint32 row)
+{
+  const Listing *self = data;
+
+  return ms_ref (MS_REF_SLICE, ms_cerebras_find_frame (self->run->records, &self->tile,
+                                                       g_array_index (self->rows, guint32, row)));
+}
+
 static gboolean
 suits (const Listing *self, const MsDispatch *dispatch, MsListingKind kind)
 {
@@ -170,7 +179,7 @@ suits (const Listing *self, const MsDispatch *dispatch, MsListingKind kind)
 MsReport *
 ms_tile_instructions_report (const MsTileQuery *query, MsListingKind kind, GError **error)
 {
-  static const MsTableSource source = { get_instruction_cell, NULL, free_listing };
+  static const MsTableSource source = { get_instruction_cell, get_instruction_ref, free_listing };
   const MsTile *tile = &query->tile;
   GHashTable *disassembly = NULL;
 
@@ -213,10 +222,12 @@ static MsValue
 get_wavelet_cell (gconstpointer data, guint32 row, guint column, GString *scratch)
 {
   const Listing *self = data;
+  MsValue cells[MS_N_WAVELET_COLUMNS];
 
-  return ms_wavelet_get_cell (
+  ms_wavelet_get_cells (
       ms_tile_get (&self->tile, MS_RECORD_WAVELET, MsWavelet, g_array_index (self->rows, guint32, row)),
-      column, scratch);
+      cells);
+  return cells[column];
 }
 
 static MsRef

@@ -72,6 +72,37 @@ ms_tile_functions_report (const MsTileQuery *query, GError **error)
   return list_functions (query, &starts, error);
 }
 
+static GArray *
+find_entries (const MsTileQuery *query, const MsIdMap *starts, GError **error)
+{
+  if (starts->len == 0)
+    {
+      ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: no function of tile %u matches “%s”"), query->run->path,
+               query->tile.index, query->pattern);
+      return NULL;
+    }
+
+  GArray *entries = ms_array_new (guint32);
+
+  for (guint32 i = ms_tile_seek_dispatch (&query->tile, query->view->from),
+               end = ms_tile_seek_dispatch (&query->tile, query->view->until);
+       i < end && ms_tile_query_wants_more (query, entries->len); i++)
+    if (ms_id_map_lookup (
+            starts, ms_dispatch_get_address (ms_tile_get (&query->tile, MS_RECORD_DISPATCH, MsDispatch, i)))
+        != MS_NONE)
+      g_array_append_val (entries, i);
+  return entries;
+}
+
+GArray *
+ms_tile_find_entries (const MsTileQuery *query, GError **error)
+{
+  g_auto (MsIdMap) starts = { 0 };
+  g_autoptr (MsReport) functions = list_functions (query, &starts, error);
+
+  return functions != NULL ? find_entries (query, &starts, error) : NULL;
+}
+
 MsReport *
 ms_tile_entries_report (const MsTileQuery *query, GError **error)
 {
@@ -83,29 +114,25 @@ ms_tile_entries_report (const MsTileQuery *query, GError **error)
   };
   g_auto (MsIdMap) starts = { 0 };
   g_autoptr (MsReport) report = list_functions (query, &starts, error);
+  g_autoptr (GArray) entries = report != NULL ? find_entries (query, &starts, error) : NULL;
 
-  if (report != NULL && starts.len == 0)
-    ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: no function of tile %u matches “%s”"), query->run->path,
-             query->tile.index, query->pattern);
-  if (report == NULL || starts.len == 0)
+  if (entries == NULL)
     return NULL;
 
   MsTable *table =
       ms_report_add_table (report, ms_table_new ("entries", _ ("Entries"), columns, G_N_ELEMENTS (columns)));
 
   report->main_table = "entries";
-  for (guint32 i = 0; i < ms_tile_count (&query->tile, MS_RECORD_DISPATCH)
-                      && ms_tile_query_wants_more (query, table->n_rows);
-       i++)
+  for (guint i = 0; i < entries->len; i++)
     {
-      const MsDispatch *dispatch = ms_tile_get (&query->tile, MS_RECORD_DISPATCH, MsDispatch, i);
-      guint32 name = ms_id_map_lookup (&starts, 2 * (guint64) dispatch->pointer);
+      guint32 entry = g_array_index (entries, guint32, i);
+      const MsDispatch *dispatch = ms_tile_get (&query->tile, MS_RECORD_DISPATCH, MsDispatch, entry);
+      guint32 name = ms_id_map_lookup (&starts, ms_dispatch_get_address (dispatch));
 
-      if (name != MS_NONE && ms_tile_view_has_cycle (query->view, dispatch->cycle))
-        ms_table_add_row (table, ms_ref (MS_REF_NAME, name),
-                          (MsValue[]){ ms_int (dispatch->cycle), ms_int (dispatch->task),
-                                       ms_text (ms_string_pool_get (query->run->names, name)),
-                                       ms_int (dispatch->uid) });
+      ms_table_add_row (
+          table, ms_ref (MS_REF_SLICE, ms_cerebras_find_frame (query->run->records, &query->tile, entry)),
+          (MsValue[]){ ms_int (dispatch->cycle), ms_int (dispatch->task),
+                       ms_text (ms_string_pool_get (query->run->names, name)), ms_int (dispatch->uid) });
     }
   return g_steal_pointer (&report);
 }
@@ -185,13 +212,13 @@ ms_tile_stats_report (const MsTileQuery *query, gboolean with_entries)
 
   for (int i = 0; i < N_TALLIES; i++)
     tallies[i] = (Tally){ .rows = ms_array_new (Count) };
-  for (guint32 i = 0; i < ms_tile_count (&query->tile, MS_RECORD_DISPATCH); i++)
+  for (guint32 i = ms_tile_seek_dispatch (&query->tile, query->view->from),
+               end = ms_tile_seek_dispatch (&query->tile, query->view->until);
+       i < end; i++)
     {
       const MsDispatch *dispatch = ms_tile_get (&query->tile, MS_RECORD_DISPATCH, MsDispatch, i);
       MsLocation at = ms_cerebras_locate (run, query->tile.program, dispatch);
 
-      if (!ms_tile_view_has_cycle (query->view, dispatch->cycle))
-        continue;
       last = dispatch->cycle;
       first = total++ == 0 ? last : first;
       count_one (&tallies[TASKS], dispatch->task)->terminations += dispatch->is_terminator;

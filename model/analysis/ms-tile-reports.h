@@ -18,20 +18,16 @@ typedef struct
 MsReport *ms_tiles_report (const MsTileQuery *query);
 MsReport *ms_channels_report (const MsTileQuery *query, MsJob *job, GError **error);
 
-typedef enum
-{
-  MS_FABRIC_DISPATCHES,
-  MS_FABRIC_WAVELETS,
-  MS_FABRIC_BACKPRESSURE,
-} MsFabricMeasure;
-
-/* A map of the tiles that have records. Each leads to its first slice in range. */
+/* The tiles that have records. Each leads to its first slice in range. */
 MsReport *ms_fabric_report (const MsTileQuery *query, MsFabricMeasure measure);
 
 /* Of one tile. */
 MsReport *ms_tile_functions_report (const MsTileQuery *query, GError **error);
 MsReport *ms_tile_entries_report (const MsTileQuery *query, GError **error);
 MsReport *ms_tile_stats_report (const MsTileQuery *query, gboolean with_entries);
+
+/* Returns the dispatches, as guint32, that the report of entries lists. */
+GArray *ms_tile_find_entries (const MsTileQuery *query, GError **error);
 
 /* @colors is a set; if it is empty, all are listed. */
 MsReport *ms_tile_wavelets_report (const MsTileQuery *query, const MsIdMap *colors);

@@ -57,3 +57,17 @@ ms_take_first_error (GError **errors, gsize count, GError **error)
       }
   return is_clean;
 }
+
+GHashTable *
+ms_id_set_copy (GHashTable *ids)
+{
+  GHashTable *copy = g_hash_table_new (NULL, NULL);
+  GHashTableIter iter;
+  gpointer id;
+
+  if (ids == NULL)
+    return copy;
+  for (g_hash_table_iter_init (&iter, ids); g_hash_table_iter_next (&iter, &id, NULL);)
+    g_hash_table_add (copy, id);
+  return copy;
+}

@@ -51,6 +51,10 @@ gboolean ms_take_first_error (GError **errors, gsize count, GError **error);
 /* Returns @count indexes, all MS_NONE. */
 guint32 *ms_indexes_new (gsize count);
 
+/* Returns a new set of the numbers in @ids, which may be NULL for none. They are held as GUINT_TO_POINTER().
+ */
+GHashTable *ms_id_set_copy (GHashTable *ids);
+
 /* 100 * part / whole, or 0 if @whole is 0. */
 static inline double
 ms_percent (double part, double whole)

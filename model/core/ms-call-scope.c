@@ -8,16 +8,13 @@ typedef struct
   GArray *nodes; /* guint32; the root for a slice that weighs nothing */
 } RowNodes;
 
-/* Returns the node of the slice of @above that contains [@start, @end). @at follows the calls along the row.
- */
 static guint32
-find_parent (const RowNodes *above, guint32 *at, gint64 start, gint64 end)
+find_parent (const RowNodes *above, const MsSliceRow *row, guint32 index, guint32 *cursor)
 {
-  while (*at < above->nodes->len && above->row->end[above->first + *at] < end)
-    ++*at;
-  return *at < above->nodes->len && above->row->start[above->first + *at] <= start
-             ? g_array_index (above->nodes, guint32, *at)
-             : MS_CALL_ROOT;
+  guint32 parent =
+      above->nodes->len > 0 ? ms_slice_row_find_parent (row, index, above->row, cursor) : MS_NONE;
+
+  return parent != MS_NONE ? g_array_index (above->nodes, guint32, parent - above->first) : MS_CALL_ROOT;
 }
 
 static gboolean
@@ -33,8 +30,8 @@ add_lane (MsCallBuilder *builder, const MsLane *lane, const MsCallScope *scope, 
       RowNodes own = { row, scope->has_range ? ms_slice_row_seek (row, scope->from) : 0,
                        g_array_set_size (depth % 2 == 0 ? even : odd, 0) };
 
-      for (guint32 i = own.first, at = 0; i < row->len && (!scope->has_range || row->start[i] < scope->until);
-           i++)
+      for (guint32 i = own.first, at = above.first;
+           i < row->len && (!scope->has_range || row->start[i] < scope->until); i++)
         {
           double weight = (double) ms_call_scope_clip (scope, row->start[i], row->end[i]);
           guint32 node = MS_CALL_ROOT;
@@ -42,8 +39,8 @@ add_lane (MsCallBuilder *builder, const MsLane *lane, const MsCallScope *scope, 
           if (ms_is_checkpoint (i - own.first) && !ms_call_builder_check (builder, job, error))
             return FALSE;
           if (weight > 0)
-            node = ms_call_builder_add_nested (builder, find_parent (&above, &at, row->start[i], row->end[i]),
-                                               row->name[i], weight);
+            node =
+                ms_call_builder_add_nested (builder, find_parent (&above, row, i, &at), row->name[i], weight);
           g_array_append_val (own.nodes, node);
         }
       above = own;

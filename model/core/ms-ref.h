@@ -9,6 +9,7 @@ typedef enum
   MS_REF_TASK,   /* one execution of a task, which may be many slices */
   MS_REF_NODE,   /* a node of the run's graph */
   MS_REF_EDGE,   /* an edge of the run's graph */
+  MS_REF_GROUP,  /* a group of the run's timeline; the index is its id */
   MS_REF_NAME,   /* everything of one name; the index is in the run's names */
   MS_REF_FAMILY, /* everything whose name is of the same family as that name */
   MS_REF_ARG,    /* a record of the run's args dump */

@@ -16,7 +16,8 @@ typedef struct
 struct MsRunCache
 {
   pthread_mutex_t lock;
-  GHashTable *derived; /* a set of Derived */
+  GHashTable *derived;      /* a set of Derived */
+  gatomicrefcount *sharers; /* the runs that have the same records */
 };
 
 static guint
@@ -45,6 +46,17 @@ free_derived (gpointer data)
   g_free (derived);
 }
 
+static struct MsRunCache *
+new_cache (gatomicrefcount *sharers)
+{
+  struct MsRunCache *cache = g_new (struct MsRunCache, 1);
+
+  cache->derived = g_hash_table_new_full (hash_derived, equal_derived, free_derived, NULL);
+  cache->sharers = sharers;
+  pthread_mutex_init (&cache->lock, NULL);
+  return cache;
+}
+
 MsRun *
 ms_run_new (const MsFormat *format, const char *path)
 {
@@ -57,10 +69,20 @@ ms_run_new (const MsFormat *format, const char *path)
   self->first_group_name = MS_NONE;
   self->notices = ms_notices_new ();
   self->choices = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_choice_free);
-  self->cache = g_new (struct MsRunCache, 1);
-  self->cache->derived = g_hash_table_new_full (hash_derived, equal_derived, free_derived, NULL);
-  pthread_mutex_init (&self->cache->lock, NULL);
+  self->cache = new_cache (g_new (gatomicrefcount, 1));
+  g_atomic_ref_count_init (self->cache->sharers);
   return self;
+}
+
+MsRun *
+ms_run_vary (MsRun *self, const MsOptions *options)
+{
+  MsRun *variant = g_atomic_rc_box_dup (sizeof *self, self);
+
+  g_atomic_ref_count_inc (self->cache->sharers);
+  variant->cache = new_cache (self->cache->sharers);
+  variant->options = ms_options_copy (options);
+  return variant;
 }
 
 MsRun *
@@ -73,10 +95,15 @@ static void
 clear_run (gpointer run)
 {
   MsRun *self = run;
+  gatomicrefcount *sharers = self->cache->sharers;
 
   g_hash_table_unref (self->cache->derived);
   pthread_mutex_destroy (&self->cache->lock);
   g_free (self->cache);
+  g_clear_pointer (&self->options, ms_options_free);
+  if (!g_atomic_ref_count_dec (sharers))
+    return;
+  g_free (sharers);
   g_clear_pointer (&self->records, self->format->free_records);
   g_clear_pointer (&self->archive, self->release_archive);
   g_ptr_array_unref (self->choices);

@@ -20,6 +20,7 @@ typedef enum
   MS_SHAPE_GRAPH = 1 << 1,
   MS_SHAPE_CALL_TREE = 1 << 2,
   MS_SHAPE_TENSORS = 1 << 3,
+  MS_SHAPE_INSTRUCTIONS = 1 << 8,
 } MsShapes;
 
 /* What a format does for the views and analyses, which know no format. All of it must be thread-safe.
@@ -69,8 +70,14 @@ typedef struct
   void (*list_ports) (MsRun *run, guint32 node, GArray *ports);
   void (*list_wires) (MsRun *run, guint32 edge, GArray *wires);
 
-  /* The reader's options that choose what the timeline holds, ending with NULL. */
+  /* The options that choose what the timeline holds, ending with NULL. They are taken from the run's own,
+   * and change neither the numbers of items nor the ids of groups. */
   const MsOption *const *timeline_options;
+
+  /* For groups that lie in a plane: a grid of one of @map_measures over @range, whose cells lead to
+   * MS_REF_GROUP. Its rows and columns are always the same. The titles are untranslated and end with NULL. */
+  MsGrid *(*build_map) (MsRun *run, guint measure, const MsCallScope *range, MsJob *job, GError **error);
+  const char *const *map_measures;
 } MsFormat;
 
 struct MsRun
@@ -92,6 +99,7 @@ struct MsRun
   char *why_no_dependencies;             /* NULL if its schedules have them */
   char *tensors_path;                    /* the manifest of its args dump; NULL if it has none */
   guint32 (*count_records) (MsRun *run); /* of that dump, which it may have to read; NULL without one */
+  MsOptions *options;        /* for a format that has timeline options; else NULL */
   gpointer records;
   gpointer archive; /* keeps its files, if they were unpacked; @path is then for people only */
   GDestroyNotify release_archive;
@@ -103,6 +111,9 @@ struct MsRun
 MsRun *ms_run_new (const MsFormat *format, const char *path);
 MsRun *ms_run_ref (MsRun *self);
 void ms_run_unref (MsRun *self);
+
+/* Returns a run that shares the records of @self, and whose shapes will follow other timeline @options. */
+MsRun *ms_run_vary (MsRun *self, const MsOptions *options);
 
 /* A kind of thing that is computed from a run once and kept with it. It must hold no reference to the run. */
 typedef struct

@@ -96,3 +96,17 @@ ms_row_walk_init (MsRowWalk *self, const MsSliceRow *row, gint64 from, gint64 un
   for (guint level = 1; level + 1 < G_N_ELEMENTS (self->level_start); level++)
     self->level_start[level + 1] = self->level_start[level] + (row->len >> (level * MS_SUMMARY_SHIFT));
 }
+
+guint32
+ms_slice_row_find_parent (const MsSliceRow *row, guint32 index, const MsSliceRow *above, guint32 *cursor)
+{
+  guint32 at = *cursor;
+
+  while (at < above->len
+         && (above->end[at] < row->end[index]
+             || (at + 1 < above->len && above->start[at + 1] <= row->start[index]
+                 && above->item[at + 1] < row->item[index])))
+    at++;
+  *cursor = at;
+  return at < above->len && above->start[at] <= row->start[index] ? at : MS_NONE;
+}

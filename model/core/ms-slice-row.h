@@ -33,6 +33,12 @@ guint32 ms_slice_row_seek (const MsSliceRow *self, gint64 tick);
 /* Returns the slice nearest to @tick, or MS_NONE if none is within @reach. */
 guint32 ms_slice_row_pick (const MsSliceRow *self, double tick, double reach);
 
+/* Returns the parent of slice @index of @row, which is the slice of @above that contains it, or MS_NONE. If
+ * several do, the slice has no length, and its parent is the last with a lower item. Calls go along the row
+ * in order, and @cursor, which starts at or before the answer, keeps their place. */
+guint32
+ms_slice_row_find_parent (const MsSliceRow *row, guint32 index, const MsSliceRow *above, guint32 *cursor);
+
 guint32 ms_slice_row_count_summaries (guint32 len);
 
 /* Fills @summaries and makes them the row's. */

@@ -150,3 +150,20 @@ ms_table_arrange (MsTable *table, MsTableOrder order, MsJob *job, GError **error
   return ms_table_new_computed (table->key, table->title, table->columns, table->n_columns, count, &source,
                                 arrangement);
 }
+
+guint32
+ms_table_find_arranged (const MsTable *arranged, guint32 row)
+{
+  const Arrangement *self = arranged->data;
+
+  for (guint32 i = 0; i < arranged->n_rows; i++)
+    if (self->rows[i].index == row)
+      return i;
+  return MS_NONE;
+}
+
+guint32
+ms_table_get_original_row (const MsTable *arranged, guint32 row)
+{
+  return ((const Arrangement *) arranged->data)->rows[row].index;
+}

@@ -12,3 +12,7 @@ typedef struct
 
 /* Returns a table of some rows of @table, reordered. Nulls sort last, and equals keep their order. */
 MsTable *ms_table_arrange (MsTable *table, MsTableOrder order, MsJob *job, GError **error);
+
+/* For a table made so: which of its rows is @row of the original, or MS_NONE; and the reverse. */
+guint32 ms_table_find_arranged (const MsTable *arranged, guint32 row);
+guint32 ms_table_get_original_row (const MsTable *arranged, guint32 row);

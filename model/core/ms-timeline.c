@@ -226,7 +226,10 @@ ms_timeline_finish (MsTimeline *self)
 
       number_rows (self, lane);
       if (lane->counter != NULL)
-        widen_extent (self, lane->counter->time[0], lane->counter->time[lane->counter->len - 1]);
+        widen_extent (self, lane->counter->time[0],
+                      lane->counter->time[lane->counter->len - 1] - lane->overhang);
+      if (lane->samples != NULL)
+        widen_extent (self, lane->samples->time[0], lane->samples->time[lane->samples->len - 1]);
     }
   self->end = MAX (self->end, self->start + 1);
 
@@ -251,6 +254,21 @@ ms_timeline_get_doubt (const MsTimeline *self, guint32 lane, guint32 other_lane)
                 *b = ms_timeline_get_group (self, ms_timeline_get_lane (self, other_lane)->group);
 
   return a->clock != b->clock ? a->slack + b->slack : 0;
+}
+
+guint8 *
+ms_timeline_flag_groups (const MsTimeline *self, GHashTable *ids)
+{
+  guint8 *flags = g_new0 (guint8, self->lanes->len + 1);
+
+  for (guint32 i = 0; i < self->groups->len; i++)
+    {
+      const MsGroup *group = ms_timeline_get_group (self, i);
+
+      memset (flags + group->first_lane, g_hash_table_contains (ids, GUINT_TO_POINTER (group->id)),
+              group->n_lanes);
+    }
+  return flags;
 }
 
 gboolean

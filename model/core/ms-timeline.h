@@ -36,6 +36,12 @@ typedef struct
   MsCounter *counter; /* in place of rows */
   const char *unit;   /* of the counter, static and for exports; may be NULL */
 
+  const MsCounter *samples; /* borrowed: what the counter sums up in bins, for close views; may be NULL */
+  gint64 bin;               /* ticks */
+  gint64 overhang;     /* ticks by which the counter's last bin outlasts the run, and the axis leaves out */
+  gboolean is_waiting; /* the counter measures a stall, and has the colour of one */
+  gboolean has_trains; /* its instants have arrows, which are drawn whenever few are in view */
+
   /*< private >*/
   gpointer columns;
   MsSummary *summaries;
@@ -149,6 +155,9 @@ ms_timeline_get_row (const MsTimeline *self, MsPlace place)
 
 /* Returns the ticks by which a distance between two lanes is uncertain. */
 gint64 ms_timeline_get_doubt (const MsTimeline *self, guint32 lane, guint32 other_lane);
+
+/* Returns a flag for each lane: whether the id of its group is in the set @ids. */
+guint8 *ms_timeline_flag_groups (const MsTimeline *self, GHashTable *ids);
 
 /* Returns FALSE if no slice has @item. */
 gboolean ms_timeline_locate (const MsTimeline *self, guint32 item, MsPlace *place);

@@ -1,12 +1,59 @@
 /* Any timeline as Perfetto's protobuf. */
 
+#include "model/core/ms-sort.h"
 #include "model/export/ms-tracks.h"
-#include "model/formats/cerebras/ms-cerebras.h"
-#include "model/formats/perfetto/ms-perfetto.pb-c.h"
+#include "model/export/ms-wire.h"
 #include "model/formats/trace-event/ms-trace.h"
 #include "model/io/ms-json.h"
 
 #include <errno.h>
+
+/* The fields that are written, by message. The reader's ms-perfetto.proto declares them. */
+enum
+{
+  TRACE_PACKET = 1,
+
+  PACKET_TIMESTAMP = 8,
+  PACKET_SEQUENCE = 10,
+  PACKET_EVENT = 11,
+  PACKET_INTERNED = 12,
+  PACKET_FLAGS = 13,
+  PACKET_TRACK = 60,
+
+  TRACK_UUID = 1,
+  TRACK_NAME = 2,
+  TRACK_PROCESS = 3,
+  TRACK_PARENT_UUID = 5,
+  TRACK_COUNTER = 8,
+  TRACK_CHILD_ORDERING = 11,
+  TRACK_RANK = 12,
+
+  PROCESS_PID = 1,
+  PROCESS_NAME = 6,
+
+  COUNTER_UNIT_NAME = 6,
+
+  EVENT_ANNOTATION = 4,
+  EVENT_TYPE = 9,
+  EVENT_NAME_ID = 10,
+  EVENT_TRACK_UUID = 11,
+  EVENT_CATEGORY = 22,
+  EVENT_REAL_VALUE = 44,
+  EVENT_FLOW_ID = 47,
+  EVENT_TERMINATING_FLOW_ID = 48,
+
+  ANNOTATION_BOOL = 2,
+  ANNOTATION_UNSIGNED = 3,
+  ANNOTATION_SIGNED = 4,
+  ANNOTATION_REAL = 5,
+  ANNOTATION_STRING = 6,
+  ANNOTATION_JSON = 9,
+  ANNOTATION_NAME = 10,
+
+  INTERNED_EVENT_NAME = 2,
+  INTERNED_TEXT_ID = 1,
+  INTERNED_TEXT = 2,
+};
 
 enum
 {
@@ -30,143 +77,178 @@ typedef struct
   guint64 uuid; /* of the track in hand */
   guint32 sequence;
   gboolean has_begun;
+  gsize packet, event;   /* where the open ones start */
   const guint32 *trains; /* by wavelet, in place of arrows; NULL unless the run is of tiles */
   MsStringPool *interned;
   GArray *arrows;
-  MsBuckets from, to; /* arrows by item */
-  GString *name, *args, *packed;
-  GArray *annotations, *flow_ids;
+  MsBuckets from, to; /* arrows by item, if there are any */
+  GString *name, *args;
   MsJson *json;
 } Writer;
 
-static ProtobufCBinaryData
-as_bytes (const char *text)
-{
-  return (ProtobufCBinaryData){ strlen (text), (guint8 *) text };
-}
-
 static void
-pack (GString *out, const ProtobufCMessage *message, gsize size)
+begin_packet (Writer *self, guint flags)
 {
-  gsize at = out->len;
+  GString *out = self->out->text;
 
-  protobuf_c_message_pack (message, (guint8 *) g_string_set_size (out, at + size)->str + at);
-}
-
-/* A trace of one packet, which is also how a longer trace goes on. */
-static void
-write_packet (Writer *self, MsPb__Packet *packet)
-{
-  MsPb__Trace trace = MS_PB__TRACE__INIT;
-
-  packet->has_sequence = packet->has_flags = TRUE;
-  packet->sequence = self->sequence;
-  packet->flags = !self->has_begun ? STATE_CLEARED : packet->event != NULL ? NEEDS_STATE : 0;
+  self->packet = ms_wire_open (out, TRACE_PACKET);
+  ms_wire_put_varint (out, PACKET_SEQUENCE, self->sequence);
+  ms_wire_put_varint (out, PACKET_FLAGS, self->has_begun ? flags : STATE_CLEARED);
   self->has_begun = TRUE;
-  trace.packet = packet;
-  pack (self->out->text, &trace.base, ms_pb__trace__get_packed_size (&trace));
 }
 
+/* Without @lane, the track is that of a group. */
 static void
-describe_track (Writer *self, guint64 uuid, guint64 parent, const char *name, const MsLane *lane)
+describe_track (Writer *self, guint64 uuid, const char *name, const MsLane *lane)
 {
-  MsPb__Packet packet = MS_PB__PACKET__INIT;
-  MsPb__Track track = MS_PB__TRACK__INIT;
-  MsPb__Counter counter = MS_PB__COUNTER__INIT;
-  MsPb__Process process = MS_PB__PROCESS__INIT;
+  GString *out = self->out->text;
 
-  track.has_uuid = track.has_name = track.has_rank = TRUE;
-  track.uuid = uuid;
-  track.name = as_bytes (name);
-  track.rank = (gint32) uuid;
-  track.has_parent_uuid = parent != 0;
-  track.parent_uuid = parent;
-  track.has_child_ordering = parent == 0;
-  track.child_ordering = ORDER_BY_RANK;
-  track.counter = lane != NULL && lane->counter != NULL ? &counter : NULL;
-  counter.has_unit_name = lane != NULL && lane->unit != NULL;
-  counter.unit_name = as_bytes (counter.has_unit_name ? lane->unit : "");
+  begin_packet (self, 0);
+
+  gsize track = ms_wire_open (out, PACKET_TRACK);
+
+  ms_wire_put_varint (out, TRACK_UUID, uuid);
+  ms_wire_put_text (out, TRACK_NAME, name);
+  ms_wire_put_varint (out, TRACK_RANK, uuid);
+  if (lane != NULL)
+    ms_wire_put_varint (out, TRACK_PARENT_UUID, lane->group + 1);
+  else
+    ms_wire_put_varint (out, TRACK_CHILD_ORDERING, ORDER_BY_RANK);
+  if (lane != NULL && lane->counter != NULL)
+    {
+      gsize counter = ms_wire_open (out, TRACK_COUNTER);
+
+      if (lane->unit != NULL)
+        ms_wire_put_text (out, COUNTER_UNIT_NAME, lane->unit);
+      ms_wire_close (out, counter);
+    }
   if (lane == NULL && self->trains != NULL)
     {
-      process.has_pid = process.has_name = TRUE;
-      process.pid = (gint32) (ms_timeline_get_group (self->tracks->timeline, uuid - 1)->id + 1);
-      process.name = track.name;
-      track.process = &process;
+      gsize process = ms_wire_open (out, TRACK_PROCESS);
+
+      ms_wire_put_varint (out, PROCESS_PID, ms_timeline_get_group (self->tracks->timeline, uuid - 1)->id + 1);
+      ms_wire_put_text (out, PROCESS_NAME, name);
+      ms_wire_close (out, process);
     }
-  packet.track = &track;
-  write_packet (self, &packet);
+  ms_wire_close (out, track);
+  ms_wire_close (out, self->packet);
+}
+
+/* Returns the id of @name, after defining it in the open packet if it is new. */
+static guint32
+intern_name (Writer *self, const char *name)
+{
+  GString *out = self->out->text;
+  guint32 n_known = ms_string_pool_get_count (self->interned),
+          id = ms_string_pool_intern (self->interned, name, -1) + 1;
+
+  if (id <= n_known)
+    return id;
+
+  gsize interned = ms_wire_open (out, PACKET_INTERNED), text = ms_wire_open (out, INTERNED_EVENT_NAME);
+
+  ms_wire_put_varint (out, INTERNED_TEXT_ID, id);
+  ms_wire_put_text (out, INTERNED_TEXT, name);
+  ms_wire_close (out, text);
+  ms_wire_close (out, interned);
+  return id;
+}
+
+/* @name may be NULL. */
+static void
+begin_event (Writer *self, guint type, gint64 tick, const char *name)
+{
+  GString *out = self->out->text;
+
+  begin_packet (self, NEEDS_STATE);
+  ms_wire_put_varint (out, PACKET_TIMESTAMP, ms_timeline_to_ns (self->tracks->timeline, tick));
+
+  guint32 name_id = name != NULL ? intern_name (self, name) : 0;
+
+  self->event = ms_wire_open (out, PACKET_EVENT);
+  ms_wire_put_varint (out, EVENT_TYPE, type);
+  ms_wire_put_varint (out, EVENT_TRACK_UUID, self->uuid);
+  if (name != NULL)
+    ms_wire_put_varint (out, EVENT_NAME_ID, name_id);
 }
 
 static gboolean
-write_event (Writer *self, MsPb__Event *event, guint type, gint64 tick, MsPb__Interned *interned)
+end_event (Writer *self)
 {
-  MsPb__Packet packet = MS_PB__PACKET__INIT;
-
-  event->has_type = event->has_track_uuid = packet.has_timestamp = TRUE;
-  event->type = type;
-  event->track_uuid = self->uuid;
-  packet.timestamp = (guint64) ms_timeline_to_ns (self->tracks->timeline, tick);
-  packet.event = event;
-  packet.interned = interned;
-  write_packet (self, &packet);
+  ms_wire_close (self->out->text, self->event);
+  ms_wire_close (self->out->text, self->packet);
   return ms_output_drain (self->out);
+}
+
+static void
+put_number (GString *out, MsText text)
+{
+  char *end;
+
+  errno = 0;
+
+  guint64 whole = g_ascii_strtoull (text.text, &end, 10);
+
+  if (end == text.text + text.length && errno != ERANGE)
+    ms_wire_put_varint (out, *text.text == '-' ? ANNOTATION_SIGNED : ANNOTATION_UNSIGNED, whole);
+  else
+    ms_wire_put_double (out, ANNOTATION_REAL, g_ascii_strtod (text.text, NULL));
 }
 
 /* Reads one value. Scalars keep their types, and the rest stays JSON. */
 static void
-add_annotation (Writer *self, const char *key)
+annotate_from_json (Writer *self, const char *key)
 {
-  MsPb__Annotation annotation = MS_PB__ANNOTATION__INIT;
+  GString *out = self->out->text;
+  gsize annotation = ms_wire_open (out, EVENT_ANNOTATION);
+
+  ms_wire_put_text (out, ANNOTATION_NAME, key);
+
   MsJsonType type = ms_json_peek (self->json);
   MsText text = { "", 0 };
-  char *end = NULL;
 
   (type == MS_JSON_STRING ? ms_json_read_string : ms_json_read_raw) (self->json, &text);
-  annotation.has_name = TRUE;
-  annotation.name = as_bytes (key);
-  annotation.value_case =
-      type == MS_JSON_STRING ? MS_PB__ANNOTATION__VALUE_STRING_VALUE : MS_PB__ANNOTATION__VALUE_JSON_VALUE;
-  annotation.string_value = (ProtobufCBinaryData){ text.length, (guint8 *) text.text };
   if (type == MS_JSON_BOOLEAN)
-    {
-      annotation.value_case = MS_PB__ANNOTATION__VALUE_BOOL_VALUE;
-      annotation.bool_value = *text.text == 't';
-    }
+    ms_wire_put_varint (out, ANNOTATION_BOOL, *text.text == 't');
   else if (type == MS_JSON_NUMBER)
-    {
-      annotation.value_case =
-          *text.text == '-' ? MS_PB__ANNOTATION__VALUE_SIGNED_VALUE : MS_PB__ANNOTATION__VALUE_UNSIGNED_VALUE;
-      annotation.unsigned_value = g_ascii_strtoull (text.text, &end, 10);
-      if (end != text.text + text.length || errno == ERANGE)
-        {
-          annotation.value_case = MS_PB__ANNOTATION__VALUE_REAL_VALUE;
-          annotation.real_value = g_ascii_strtod (text.text, NULL);
-        }
-    }
-  ms_array_push (self->annotations, ProtobufCBinaryData)->len =
-      ms_pb__annotation__get_packed_size (&annotation);
-  pack (self->packed, &annotation.base, ms_pb__annotation__get_packed_size (&annotation));
+    put_number (out, text);
+  else
+    ms_wire_put_bytes (out, type == MS_JSON_STRING ? ANNOTATION_STRING : ANNOTATION_JSON, text.text,
+                       text.length);
+  ms_wire_close (out, annotation);
 }
 
 static void
-add_args (Writer *self, guint32 item, MsPb__Event *event)
+annotate (GString *out, MsDetail detail)
 {
+  gsize annotation = ms_wire_open (out, EVENT_ANNOTATION);
+
+  ms_wire_put_text (out, ANNOTATION_NAME, detail.column->key);
+  if (detail.value.type == MS_VALUE_TEXT)
+    ms_wire_put_text (out, ANNOTATION_STRING, detail.value.text);
+  else
+    ms_wire_put_varint (out, detail.value.type == MS_VALUE_BOOL ? ANNOTATION_BOOL : ANNOTATION_UNSIGNED,
+                        detail.value.id);
+  ms_wire_close (out, annotation);
+}
+
+static void
+add_args (Writer *self, guint32 item)
+{
+  MsDetail details[MS_MAX_DETAILS];
+  guint count = ms_tracks_list_details (self->tracks, item, details);
   MsText key;
 
-  if (!ms_tracks_append_args (self->tracks, item, g_string_truncate (self->args, 0)))
+  for (guint i = 0; i < count; i++)
+    annotate (self->out->text, details[i]);
+  if (count > 0 || !ms_tracks_append_args (self->tracks, item, g_string_truncate (self->args, 0)))
     return;
-  g_array_set_size (self->annotations, 0);
-  g_string_truncate (self->packed, 0);
   ms_json_set_text (self->json, self->args->str, self->args->len);
   if (*self->args->str != '{')
-    add_annotation (self, "value");
+    annotate_from_json (self, "value");
   else
     MS_JSON_FOREACH_MEMBER (self->json, &key)
-      add_annotation (self, key.text);
-  event->annotations = (ProtobufCBinaryData *) self->annotations->data;
-  event->n_annotations = self->annotations->len;
-  for (gsize i = 0, at = 0; i < event->n_annotations; at += event->annotations[i++].len)
-    event->annotations[i].data = (guint8 *) self->packed->str + at;
+      annotate_from_json (self, key.text);
 }
 
 /* A flow runs forwards in the trace's order, so the slice that begins first must carry its beginning. */
@@ -188,23 +270,21 @@ orient_arrows (Writer *self)
 }
 
 static void
-add_flows (Writer *self, guint32 item, gboolean is_end, MsPb__Event *event)
+add_flows (Writer *self, guint32 item, gboolean is_end)
 {
-  g_array_set_size (self->flow_ids, 0);
-  MS_BUCKET_FOREACH (arrow, &self->from, item)
-    if (!is_end)
-      *ms_array_push (self->flow_ids, guint64) = arrow + 1;
+  GString *out = self->out->text;
+
   if (self->trains != NULL && item < ms_cerebras_get (self->tracks->run)->n_wavelets
       && self->trains[item] != MS_NONE)
-    *ms_array_push (self->flow_ids, guint64) = self->trains[item] + 1;
-  event->n_flow_ids = self->flow_ids->len;
+    ms_wire_put_fixed64 (out, EVENT_FLOW_ID, self->trains[item] + 1);
+  if (self->arrows->len == 0)
+    return;
+  MS_BUCKET_FOREACH (arrow, &self->from, item)
+    if (!is_end)
+      ms_wire_put_fixed64 (out, EVENT_FLOW_ID, arrow + 1);
   MS_BUCKET_FOREACH (arrow, &self->to, item)
     if (g_array_index (self->arrows, MsArrow, arrow).early == is_end)
-      *ms_array_push (self->flow_ids, guint64) = arrow + 1;
-  event->n_terminating_flow_ids = self->flow_ids->len - event->n_flow_ids;
-  event->flow_ids = (guint64 *) self->flow_ids->data;
-  event->terminating_flow_ids =
-      event->n_terminating_flow_ids > 0 ? event->flow_ids + event->n_flow_ids : NULL;
+      ms_wire_put_fixed64 (out, EVENT_TERMINATING_FLOW_ID, arrow + 1);
 }
 
 static gboolean
@@ -213,29 +293,21 @@ write_edge (const MsSlice *slice, gboolean is_end, gpointer data)
   Writer *self = data;
   const MsTrace *trace = ms_trace_get (self->tracks->run);
   gboolean is_instant = ms_tracks_is_instant (self->tracks, slice->item);
-  MsPb__Event event = MS_PB__EVENT__INIT;
 
-  add_flows (self, slice->item, is_end, &event);
+  if (is_end && is_instant)
+    return TRUE;
   if (is_end)
-    return is_instant || write_event (self, &event, TYPE_END, slice->end, NULL);
-
-  const char *name = ms_tracks_get_name (self->tracks, slice, self->name),
-             *category = trace != NULL ? ms_trace_get_category (trace, slice->item) : NULL;
-  guint32 n_known = ms_string_pool_get_count (self->interned);
-  ProtobufCBinaryData categories = as_bytes (category != NULL ? category : "");
-  MsPb__InternedText text = MS_PB__INTERNED_TEXT__INIT, *texts = &text;
-  MsPb__Interned interned = MS_PB__INTERNED__INIT;
-
-  event.has_name_id = text.has_id = text.has_text = TRUE;
-  event.name_id = text.id = ms_string_pool_intern (self->interned, name, -1) + 1;
-  event.n_categories = category != NULL;
-  event.categories = &categories;
-  text.text = as_bytes (name);
-  interned.n_event_names = 1;
-  interned.event_names = &texts;
-  add_args (self, slice->item, &event);
-  return write_event (self, &event, is_instant ? TYPE_INSTANT : TYPE_BEGIN, slice->start,
-                      text.id > n_known ? &interned : NULL);
+    begin_event (self, TYPE_END, slice->end, NULL);
+  else
+    {
+      begin_event (self, is_instant ? TYPE_INSTANT : TYPE_BEGIN, slice->start,
+                   ms_tracks_get_name (self->tracks, slice, self->name));
+      if (trace != NULL && ms_trace_get_category (trace, slice->item) != NULL)
+        ms_wire_put_text (self->out->text, EVENT_CATEGORY, ms_trace_get_category (trace, slice->item));
+      add_args (self, slice->item);
+    }
+  add_flows (self, slice->item, is_end);
+  return end_event (self);
 }
 
 static void
@@ -243,13 +315,12 @@ write_counter (Writer *self, const MsCounter *counter)
 {
   for (guint32 i = 0; i < counter->len; i++)
     {
-      MsPb__Event event = MS_PB__EVENT__INIT;
-
-      event.has_real_value = TRUE;
-      event.real_value = counter->value[i];
-      if (ms_range_touches (&self->tracks->range, counter->time[i],
-                            i + 1 < counter->len ? counter->time[i + 1] : G_MAXINT64)
-          && !write_event (self, &event, TYPE_COUNTER, counter->time[i], NULL))
+      if (!ms_range_touches (&self->tracks->range, counter->time[i],
+                             i + 1 < counter->len ? counter->time[i + 1] : G_MAXINT64))
+        continue;
+      begin_event (self, TYPE_COUNTER, counter->time[i], NULL);
+      ms_wire_put_double (self->out->text, EVENT_REAL_VALUE, counter->value[i]);
+      if (!end_event (self))
         return;
     }
 }
@@ -262,7 +333,7 @@ begin_tile (Writer *self, guint32 group)
   self->has_begun = FALSE;
   ms_string_pool_free (self->interned);
   self->interned = ms_string_pool_new ();
-  describe_track (self, group + 1, 0, ms_timeline_get_group (self->tracks->timeline, group)->name, NULL);
+  describe_track (self, group + 1, ms_timeline_get_group (self->tracks->timeline, group)->name, NULL);
 }
 
 void
@@ -271,29 +342,20 @@ ms_tracks_write_perfetto (const MsTracks *tracks, MsOutput *out)
   const MsTimeline *timeline = tracks->timeline;
   g_autofree guint32 *trains =
       ms_cerebras_get (tracks->run) != NULL ? ms_cerebras_name_trains (tracks->run) : NULL;
-  g_autoptr (GArray) arrows = trains != NULL ? ms_array_new (MsArrow) : ms_tracks_list_arrows (tracks),
-                     annotations = ms_array_new (ProtobufCBinaryData), flow_ids = ms_array_new (guint64);
-  g_autoptr (GString) name = g_string_new (NULL), args = g_string_new (NULL), packed = g_string_new (NULL);
+  g_autoptr (GArray) arrows = trains != NULL ? ms_array_new (MsArrow) : ms_tracks_list_arrows (tracks);
+  g_autoptr (GString) name = g_string_new (NULL), args = g_string_new (NULL);
   g_autoptr (MsJson) json = ms_json_new_for_text ("", 0);
-  Writer self = { tracks,
-                  out,
-                  .sequence = 1,
-                  .trains = trains,
-                  .interned = ms_string_pool_new (),
-                  .arrows = arrows,
-                  .name = name,
-                  .args = args,
-                  .packed = packed,
-                  .annotations = annotations,
-                  .flow_ids = flow_ids,
-                  .json = json };
+  guint32 n_ends = arrows->len > 0 ? timeline->n_items : 0;
+  Writer self = {
+    tracks,           out,          .sequence = 1, .trains = trains, .interned = ms_string_pool_new (),
+    .arrows = arrows, .name = name, .args = args,  .json = json
+  };
 
   orient_arrows (&self);
-  ms_buckets_init_by (&self.from, timeline->n_items, MsArrow, (const MsArrow *) arrows->data, from,
-                      arrows->len);
-  ms_buckets_init_by (&self.to, timeline->n_items, MsArrow, (const MsArrow *) arrows->data, to, arrows->len);
+  ms_buckets_init_by (&self.from, n_ends, MsArrow, (const MsArrow *) arrows->data, from, arrows->len);
+  ms_buckets_init_by (&self.to, n_ends, MsArrow, (const MsArrow *) arrows->data, to, arrows->len);
   for (guint32 group = 0; trains == NULL && group < timeline->groups->len; group++)
-    describe_track (&self, group + 1, 0, ms_timeline_get_group (timeline, group)->name, NULL);
+    describe_track (&self, group + 1, ms_timeline_get_group (timeline, group)->name, NULL);
   for (guint i = 0; i < tracks->tracks->len; i++, ms_job_advance (tracks->job, 1))
     {
       const MsLane *lane = ms_tracks_get (tracks, i)->lane;
@@ -301,7 +363,7 @@ ms_tracks_write_perfetto (const MsTracks *tracks, MsOutput *out)
       if (trains != NULL && (i == 0 || lane->group + 1 != self.sequence))
         begin_tile (&self, lane->group);
       self.uuid = (guint64) timeline->groups->len + i + 1;
-      describe_track (&self, self.uuid, lane->group + 1, lane->name, lane);
+      describe_track (&self, self.uuid, lane->name, lane);
       if (lane->counter != NULL)
         write_counter (&self, lane->counter);
       ms_track_walk (ms_tracks_get (tracks, i), write_edge, &self);

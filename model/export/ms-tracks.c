@@ -1,96 +1,99 @@
 #include "model/export/ms-tracks.h"
 
-#include "model/formats/cerebras/ms-cerebras.h"
+#include "model/export/ms-put.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/trace-event/ms-trace.h"
 
-/* Returns the item of the slice that holds slice @index of @row, or MS_NONE. A trace knows it; elsewhere it
- * is in the row above, in which @cursor keeps the place. */
-static guint32
-find_parent (const MsTrace *trace,
-             const MsSliceRow *row,
-             const MsSliceRow *above,
-             guint32 index,
-             guint32 *cursor)
+/* The slices of a lane as trees, by their positions in its columns. Siblings are neighbours. */
+typedef struct
 {
-  if (trace != NULL || above == NULL)
-    return above != NULL ? trace->items[row->item[index]].parent : MS_NONE;
-  while (*cursor < above->len && above->end[*cursor] < row->end[index])
-    ++*cursor;
-  return *cursor < above->len && above->start[*cursor] <= row->start[index] ? above->item[*cursor] : MS_NONE;
+  const MsSliceRow *columns;
+  guint32 count, *parent, *first_child;
+} Forest;
+
+static guint32
+get_position (const MsLane *lane, guint32 row)
+{
+  return lane->rows[row].first_slice - lane->rows[0].first_slice;
+}
+
+/* @trace may be NULL. Its lanes pile up stacks that have nothing to do with each other, so its roots stay
+ * roots. */
+static void
+link_rows (Forest *forest, const MsLane *lane, const MsTrace *trace)
+{
+  for (guint32 row = 1; row < lane->n_rows; row++)
+    for (guint32 i = 0, cursor = 0; i < lane->rows[row].len; i++)
+      {
+        guint32 parent = ms_slice_row_find_parent (&lane->rows[row], i, &lane->rows[row - 1], &cursor),
+                child = get_position (lane, row) + i;
+
+        if (parent == MS_NONE || (trace != NULL && trace->items[lane->rows[row].item[i]].parent == MS_NONE))
+          continue;
+        forest->parent[child] = parent += get_position (lane, row - 1);
+        forest->first_child[parent] = MIN (forest->first_child[parent], child);
+      }
+}
+
+/* Adds what is in range of the tree of @root to the last track. */
+static void
+add_tree (MsTracks *self, const Forest *forest, guint32 root)
+{
+  const MsSliceRow *columns = forest->columns;
+  guint track = self->tracks->len - 1;
+
+  for (guint32 at = root, depth = 0;;)
+    {
+      if (ms_range_touches (&self->range, columns->start[at], columns->end[at]))
+        {
+          self->track_of[columns->item[at]] = track;
+          *ms_array_push (ms_tracks_get (self, track)->slices, MsSlice) =
+              (MsSlice){ columns->start[at], columns->end[at], columns->name[at], columns->item[at], depth };
+        }
+      if (forest->first_child[at] != MS_NONE)
+        {
+          at = forest->first_child[at];
+          depth++;
+          continue;
+        }
+      for (; at != root && (at + 1 == forest->count || forest->parent[at + 1] != forest->parent[at]); depth--)
+        at = forest->parent[at];
+      if (at++ == root)
+        return;
+    }
+}
+
+static void
+add_track (MsTracks *self, const MsLane *lane)
+{
+  *ms_array_push (self->tracks, MsExportTrack) = (MsExportTrack){ lane, ms_array_new (MsSlice) };
 }
 
 /* A child stays on its parent's track; the other slices of each row share a track. */
 static void
 split_lane (MsTracks *self, const MsLane *lane)
 {
-  guint first = self->tracks->len;
+  g_autofree guint32 *parent = ms_indexes_new (lane->n_slices),
+                     *first_child = ms_indexes_new (lane->n_slices);
+  Forest forest = { lane->rows, lane->n_slices, parent, first_child };
 
   if (lane->counter != NULL)
-    *ms_array_push (self->tracks, MsExportTrack) = (MsExportTrack){ lane, ms_array_new (MsSlice) };
+    add_track (self, lane);
+  link_rows (&forest, lane, ms_trace_get (self->run));
   for (guint32 index = 0; index < lane->n_rows; index++)
     {
-      const MsSliceRow *row = &lane->rows[index], *above = index > 0 ? row - 1 : NULL;
-      guint32 own = MS_NONE, cursor = 0;
+      const MsSliceRow *row = &lane->rows[index];
+      guint n_before = self->tracks->len;
 
-      for (guint32 i = 0; i < row->len; i++)
+      for (guint32 i = 0, position = get_position (lane, index); i < row->len; i++, position++)
         {
-          guint32 item = row->item[i];
-
-          if (!ms_range_touches (&self->range, row->start[i], row->end[i]))
+          if (parent[position] != MS_NONE || !ms_range_touches (&self->range, row->start[i], row->end[i]))
             continue;
-
-          guint32 parent = find_parent (ms_trace_get (self->run), row, above, i, &cursor);
-
-          if (parent != MS_NONE && self->track_of[parent] != MS_NONE)
-            {
-              self->track_of[item] = self->track_of[parent];
-            }
-          else
-            {
-              if (own == MS_NONE)
-                {
-                  own = self->tracks->len;
-                  *ms_array_push (self->tracks, MsExportTrack) =
-                      (MsExportTrack){ lane, ms_array_new (MsSlice) };
-                }
-              self->track_of[item] = own;
-            }
-          *ms_array_push (ms_tracks_get (self, self->track_of[item])->slices, MsSlice) =
-              (MsSlice){ row->start[i], row->end[i], row->name[i], item };
+          if (self->tracks->len == n_before)
+            add_track (self, lane);
+          add_tree (self, &forest, position);
         }
     }
-  for (guint i = first; i < self->tracks->len && lane->n_rows > 1; i++)
-    ms_slices_sort ((MsSlice *) ms_tracks_get (self, i)->slices->data, ms_tracks_get (self, i)->slices->len);
-}
-
-static int
-compare_items (gconstpointer a, gconstpointer b)
-{
-  return MS_COMPARE (((const MsSlice *) a)->item, ((const MsSlice *) b)->item);
-}
-
-/* For a lane whose rows are the depths of one stack, and whose items are in order of opening. */
-static void
-add_stack_lane (MsTracks *self, const MsLane *lane)
-{
-  GArray *slices = ms_array_new (MsSlice);
-
-  for (guint32 depth = 0; depth < lane->n_rows; depth++)
-    {
-      const MsSliceRow *row = &lane->rows[depth];
-
-      for (guint32 i = 0; i < row->len; i++)
-        if (ms_range_touches (&self->range, row->start[i], row->end[i]))
-          {
-            self->track_of[row->item[i]] = self->tracks->len;
-            *ms_array_push (slices, MsSlice) =
-                (MsSlice){ row->start[i], row->end[i], row->name[i], row->item[i], depth };
-          }
-    }
-  if (lane->n_rows > 1)
-    g_array_sort (slices, compare_items);
-  *ms_array_push (self->tracks, MsExportTrack) = (MsExportTrack){ lane, slices, TRUE };
 }
 
 static void
@@ -117,9 +120,7 @@ ms_tracks_new (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error)
     {
       if (!ms_job_check (job, error))
         return NULL;
-      if (ms_cerebras_get (run) != NULL)
-        add_stack_lane (self, ms_timeline_get_lane (timeline, lane));
-      else
+      if (scope->lanes == NULL || scope->lanes[lane])
         split_lane (self, ms_timeline_get_lane (timeline, lane));
     }
   ms_job_expect (job, self->tracks->len);
@@ -168,12 +169,36 @@ ms_tracks_is_instant (const MsTracks *self, guint32 item)
   return trace != NULL && trace->items[item].kind != MS_TRACE_SLICE;
 }
 
+guint
+ms_tracks_list_details (const MsTracks *self, guint32 item, MsDetail details[MS_MAX_DETAILS])
+{
+  const MsCerebras *records = ms_cerebras_get (self->run);
+
+  return records != NULL ? ms_cerebras_list_details (records, item, details) : 0;
+}
+
 gboolean
 ms_tracks_append_args (const MsTracks *self, guint32 item, GString *out)
 {
-  if (ms_cerebras_get (self->run) != NULL)
-    return ms_cerebras_append_args (ms_cerebras_get (self->run), item, out);
-  return ms_trace_get (self->run) != NULL && ms_trace_append_args (ms_trace_get (self->run), item, out);
+  MsDetail details[MS_MAX_DETAILS];
+  guint count = ms_tracks_list_details (self, item, details);
+
+  if (count == 0)
+    return ms_trace_get (self->run) != NULL && ms_trace_append_args (ms_trace_get (self->run), item, out);
+  for (guint i = 0; i < count; i++)
+    {
+      MsValue value = details[i].value;
+
+      ms_put_json (out, i == 0 ? "{" : ",", details[i].column->key);
+      if (value.type == MS_VALUE_TEXT)
+        ms_put_json (out, ":", value.text);
+      else if (value.type == MS_VALUE_BOOL)
+        ms_put (out, value.integer ? ":true" : ":false");
+      else
+        ms_put_uint (out, ":", value.id);
+    }
+  ms_put (out, "}");
+  return TRUE;
 }
 
 const char *
@@ -194,11 +219,7 @@ ms_track_walk (const MsExportTrack *track, MsEdgeVisitor visit, gpointer data)
     {
       const MsSlice *next = i < track->slices->len ? &g_array_index (track->slices, MsSlice, i) : NULL;
 
-      while (open->len > 0
-             && (next == NULL
-                 || (track->nests_by_depth
-                         ? open->len > next->row
-                         : ((const MsSlice *) open->pdata[open->len - 1])->end <= next->start)))
+      while (open->len > (next != NULL ? next->row : 0))
         if (!visit (g_ptr_array_steal_index (open, open->len - 1), TRUE, data))
           return;
       if (next == NULL || !visit (next, FALSE, data))

@@ -3,14 +3,13 @@
 
 #pragma once
 
-#include "model/core/ms-run.h"
+#include "model/formats/cerebras/ms-cerebras.h"
 #include "model/io/ms-output.h"
 
 typedef struct
 {
   const MsLane *lane;
-  GArray *slices;          /* MsSlice, parents before their children; empty for a counter */
-  gboolean nests_by_depth; /* in each slice's row; time cannot place a slice of no length */
+  GArray *slices; /* MsSlice in order of opening, with the depth as row; empty for a counter */
 } MsExportTrack;
 
 typedef struct
@@ -23,7 +22,7 @@ typedef struct
   guint32 *track_of; /* by item; MS_NONE for one that is out of range */
 } MsTracks;
 
-/* Takes the slices that touch the range of @scope, whole. Progress is counted in tracks. */
+/* Takes the slices that touch the range of @scope, whole, in its lanes. Progress is counted in tracks. */
 MsTracks *ms_tracks_new (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error);
 void ms_tracks_free (MsTracks *self);
 
@@ -54,7 +53,10 @@ GArray *ms_tracks_list_arrows (const MsTracks *self);
 
 gboolean ms_tracks_is_instant (const MsTracks *self, guint32 item);
 
-/* Appends the details of a slice as JSON. Returns FALSE if it has none. */
+/* Returns how many details of a slice are typed values. Those of a trace are JSON, and are not listed. */
+guint ms_tracks_list_details (const MsTracks *self, guint32 item, MsDetail details[MS_MAX_DETAILS]);
+
+/* Appends the details of a slice, of either sort, as JSON. Returns FALSE if it has none. */
 gboolean ms_tracks_append_args (const MsTracks *self, guint32 item, GString *out);
 
 /* Returns the text on a slice, which may borrow @scratch. */

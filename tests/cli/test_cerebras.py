@@ -1,6 +1,7 @@
 """Runs of the Cerebras simulator, from the decoder to the exports."""
 
 import json
+import os
 import random
 import re
 import shutil
@@ -60,6 +61,54 @@ class CerebrasTest(ScratchTest):
         self.assertEqual(rows[0, "dispatch/bin"], (10, 10))
         self.assertEqual(rows[1, "backpressure L0"], (2, 11))
         self.assertEqual([row["value"] for row in self.report("fabric", "--by", "backpressure")["tiles"]], [0, 6, 0])
+
+    def test_frames_of_no_length_keep_their_places_in_an_export(self):
+        functions = ["a", "b", "c", "d"]
+        for seed in range(6):
+            rng, run = random.Random(seed), self.scratch / f"stacks{seed}"
+            events, expected, stack, cycle = [], [], [], 0
+
+            def become(new):
+                kept = len(os.path.commonprefix([stack, new]))
+                expected.extend([("C", name, cycle) for name in reversed(stack[kept:])]
+                                + [("O", name, cycle) for name in new[kept:]])
+                stack[:] = new
+
+            for _ in range(300):
+                cycle += rng.choice((0, 0, 0, 1, 5))
+                move = rng.choice(("call", "call", "return", "end")) if len(stack) > 1 else "call"
+                name = rng.choice([name for name in functions if name not in stack[-1:]]) if move == "call" else "a"
+                become(stack or ["task 0"])
+                become({"call": stack + [name], "return": stack[:-1], "end": []}[move])
+                events.append((cerebras.DISPATCH, dict(
+                    cycle=cycle, inst_ptr=0x80 + 16 * functions.index(name), term_op=int(move == "end"),
+                    inst_bin=cerebras.RETURN * (move == "return"))))
+            become([])
+            cerebras.write_trace(run, events, seed)
+            cerebras.write_program(run / "out/bin/pe.elf", functions)
+            self.cli("export", run, "--to", "speedscope", "-o", "out.json")
+            written = json.loads((self.scratch / "out.json").read_text())
+            self.assertEqual([(event["type"], written["shared"]["frames"][event["frame"]]["name"], event["at"])
+                              for event in written["profiles"][0]["events"]], expected)
+
+    def test_backpressure_is_binned_and_measured_in_any_order(self):
+        for seed in range(6):
+            rng, run = random.Random(seed), self.scratch / f"levels{seed}"
+            samples = [dict(cycle=rng.randrange(400), link=rng.randrange(3), back_pressure=rng.randrange(1000))
+                       for _ in range(200)]
+            cerebras.write_trace(run, [(cerebras.BACKPRESSURE, sample) for sample in samples], seed)
+            first, end, width = rng.randrange(150), rng.randrange(200, 400), rng.randrange(1, 40)
+            bins = [{}, {}, {}]
+            for sample in samples:
+                if first <= sample["cycle"] < end:
+                    own, start = bins[sample["link"]], sample["cycle"] // width * width
+                    own[start] = max(own.get(start, 0), sample["back_pressure"])
+            flags = "--cycles", f"{first}:{end}"
+            rows = self.report("channels", *flags, "--bin-cycles", str(width), path=run)["channels"]
+            self.assertEqual([(row["samples"], row["sum"], row["first_cycle"]) for row in rows],
+                             [(len(own), sum(own.values()), min(own)) for own in bins])
+            [tile] = self.report("fabric", *flags, "--by", "backpressure", path=run)["tiles"]
+            self.assertEqual(tile["value"], max(max(own.values()) for own in bins))
 
     def test_instructions(self):
         [row] = self.report("regs", "--tile", "0.0")["instructions"]

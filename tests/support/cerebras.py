@@ -32,6 +32,14 @@ def declare(fields):
         for name, size, align in fields) + " } align(1)"
 
 
+def describe(header, context, record, events):
+    """Returns metadata, given its structs. Each of the events is an id, a name and a struct."""
+    return (f"/* CTF 1.8 */\ntrace {{ major = 1; minor = 8; byte_order = le; packet.header := {header}; }};\n"
+            f"stream {{ packet.context := {context}; event.header := {record}; }};\n" + "".join(
+                f'event {{ id = {number}; name = "{name}"; fields := {fields}; }};\n'
+                for number, name, fields in events))
+
+
 def pack(packet, fields, values):
     packet += b"\xa5" * (-len(packet) % max(align for _, _, align in fields))
     for name, size, align in fields:
@@ -49,11 +57,8 @@ def write_trace(run, events, seed=0):
     traces = run / "simfab_traces"
     traces.mkdir(parents=True)
     (traces / "global_simdata.json").write_text(json.dumps({"xsize": WIDTH, "ysize": 2}))
-    (traces / "metadata").write_text(
-        f"/* CTF 1.8 */\ntrace {{ major = 1; minor = 8; byte_order = le; packet.header := {declare(header)}; }};\n"
-        f"stream {{ packet.context := {declare(context)}; event.header := {declare(record)}; }};\n" + "".join(
-            f'event {{ id = {ids[name]}; name = "{name}"; fields := {declare(fields)}; }};\n'
-            for name, fields in layouts.items()))
+    (traces / "metadata").write_text(describe(declare(header), declare(context), declare(record),
+                                              [(ids[name], name, declare(fields)) for name, fields in layouts.items()]))
 
     def begin(**sizes):
         packet = bytearray()
@@ -71,8 +76,8 @@ def write_trace(run, events, seed=0):
             stream.write(start + packet[len(start):] + b"\xa5" * tail)
 
 
-def write_program(path, functions, tile=0, flags=2):
-    """The functions are 32 bytes each, from the address 0x100."""
+def write_program(path, functions, width=1, height=1, flags=2):
+    """The functions are 32 bytes each, from the address 0x100. It runs on a rectangle of tiles from tile 0."""
     names, symbols = b"\0", bytes(24)
     for index, name in enumerate(functions):
         symbols += struct.pack("<IBBHQQ", len(names), 0x12, 0, 1, 0x100 + 32 * index, 32)
@@ -81,7 +86,7 @@ def write_program(path, functions, tile=0, flags=2):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(
         struct.pack("<16sHHIQQQIHHHHHH", b"\x7fELF\2\1\1", 2, 0, 1, 0, 64, 120, flags, 64, 56, 1, 64, 3, 2)
-        + struct.pack("<IIQQQQQQ", 1, 0, 0, 0, tile << 40, 0, 0, 0) + bytes(64)
+        + struct.pack("<IIQQQQQQ", 1, 0, 0, 0, height << 20 | width, 0, 0, 0) + bytes(64)
         + struct.pack("<IIQQQQIIQQ", 0, 2, 0, 0, body, len(symbols), 2, 1, 8, 24)
         + struct.pack("<IIQQQQIIQQ", 0, 3, 0, 0, body + len(symbols), len(names), 0, 0, 1, 0) + symbols + names)
 

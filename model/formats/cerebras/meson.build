@@ -4,6 +4,7 @@ model_sources += files(
   'ms-cerebras-describe.c',
   'ms-cerebras-events.c',
   'ms-cerebras-layout.c',
+  'ms-cerebras-map.c',
   'ms-cerebras-shapes.c',
   'ms-cerebras-stacks.c',
   'ms-cerebras-trains.c',
@@ -14,4 +15,5 @@ model_sources += files(
   'ms-program-disassemble.c',
   'ms-program.c',
   'ms-tile-view.c',
+  'ms-tile.c',
 )

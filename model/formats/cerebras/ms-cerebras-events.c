@@ -85,7 +85,7 @@ typedef struct
   const MsCerebras *run;
   const MsCtfSchema *schema;
   const Binding *bindings;
-  gboolean dispatches_only;
+  guint kept_kinds;
   MsJob *job;
   const char *path;
   GPtrArray *tiles;
@@ -169,7 +169,7 @@ fill_record (Stream *self, const Binding *binding, MsCtfValues values, gint64 cy
                                              GET (1),
                                              GET (2),
                                              bits & 0x1f,
-                                             .link = "ENWSRRRR"[bits >> 8 & 7],
+                                             .link = 1 + MIN (bits >> 8 & 7, 4),
                                              .has_ident = TRUE,
                                              .is_control = bits >> 5 & 1 };
       }
@@ -202,7 +202,7 @@ add_event (guint32 event, MsCtfValues header, MsCtfValues values, gpointer data)
   MsRecordKind kind = forms[form].kind;
 
   self->n_events[kind]++;
-  if (form == OTHER || (self->dispatches_only && form != DISPATCH))
+  if (form == OTHER)
     return;
 
   guint64 stamp = form == DEBUG ? ms_ctf_get (header, self->schema->timestamp)
@@ -214,7 +214,8 @@ add_event (guint32 event, MsCtfValues header, MsCtfValues values, gpointer data)
       self->first_cycle = MIN (self->first_cycle, cycle);
       self->last_cycle = MAX (self->last_cycle, cycle);
     }
-  if (form == PIPE && ms_ctf_get (values, binding->fields[OWN]) != OPERAND_STAGE)
+  if (!(self->kept_kinds >> kind & 1)
+      || (form == PIPE && ms_ctf_get (values, binding->fields[OWN]) != OPERAND_STAGE))
     return;
 
   MsTile *tile = obtain_tile (self->tiles, &self->tile_of,
@@ -350,7 +351,7 @@ warn_of_damage (MsRun *run, guint n_missing, unsigned long n_backwards)
 }
 
 gboolean
-ms_cerebras_read_events (MsRun *run, gboolean dispatches_only, MsJob *job, GError **error)
+ms_cerebras_read_events (MsRun *run, guint kept_kinds, MsJob *job, GError **error)
 {
   MsCerebras *self = run->records;
   g_autofree char *metadata = g_build_filename (self->trace_directory, "metadata", NULL);
@@ -379,7 +380,7 @@ ms_cerebras_read_events (MsRun *run, gboolean dispatches_only, MsJob *job, GErro
           (Stream){ self,
                     schema,
                     bindings,
-                    dispatches_only,
+                    kept_kinds,
                     job,
                     path,
                     g_ptr_array_new_with_free_func ((GDestroyNotify) ms_tile_free),

@@ -14,13 +14,13 @@ typedef struct
   GArray *open;     /* guint32 slices: the task, then its frames */
   GArray *saved;    /* SavedStack */
   MsIdMap saved_of; /* by task */
-  gint64 cycle;
+  guint32 dispatch; /* in hand */
 } Stacks;
 
 MsLocation
 ms_cerebras_locate (const MsCerebras *self, const MsProgram *program, const MsDispatch *dispatch)
 {
-  guint64 address = 2 * (guint64) dispatch->pointer;
+  guint64 address = ms_dispatch_get_address (dispatch);
   const MsSymbol *function = program != NULL ? ms_program_seek (program, address) : NULL;
 
   if (function == NULL)
@@ -31,17 +31,20 @@ ms_cerebras_locate (const MsCerebras *self, const MsProgram *program, const MsDi
   return (MsLocation){ function->name, address == function->start };
 }
 
-static inline MsSlice *
+static inline MsStackFrame *
 get_open (const Stacks *self, guint depth)
 {
-  return &g_array_index (self->slices, MsSlice, g_array_index (self->open, guint32, depth));
+  return &g_array_index (self->slices, MsStackFrame, g_array_index (self->open, guint32, depth));
 }
 
 static void
 open_slice (Stacks *self, guint32 name)
 {
-  *ms_array_push (self->slices, MsSlice) =
-      (MsSlice){ self->cycle, self->cycle, name, .row = self->open->len };
+  guint depth = self->open->len;
+
+  *ms_array_push (self->slices, MsStackFrame) =
+      (MsStackFrame){ self->dispatch, self->dispatch, name, depth,
+                      depth > 0 ? g_array_index (self->open, guint32, depth - 1) : MS_NONE };
   *ms_array_push (self->open, guint32) = self->slices->len - 1;
 }
 
@@ -49,7 +52,7 @@ static void
 close_down_to (Stacks *self, guint n_left)
 {
   for (guint depth = n_left; depth < self->open->len; depth++)
-    get_open (self, depth)->end = self->cycle;
+    get_open (self, depth)->closer = self->dispatch;
   g_array_set_size (self->open, n_left);
 }
 
@@ -112,7 +115,7 @@ void
 ms_cerebras_infer_stacks (const MsCerebras *run, MsTile *tile, gboolean with_coroutines)
 {
   g_autoptr (GArray) open = ms_array_new (guint32), saved = ms_array_new (SavedStack);
-  Stacks self = { ms_array_new (MsSlice), open, saved };
+  Stacks self = { ms_array_new (MsStackFrame), open, saved };
   const MsProgram *program = tile->program;
   gboolean may_resume = FALSE;
 
@@ -121,7 +124,7 @@ ms_cerebras_infer_stacks (const MsCerebras *run, MsTile *tile, gboolean with_cor
       const MsDispatch *dispatch = ms_tile_get (tile, MS_RECORD_DISPATCH, MsDispatch, i);
       MsLocation at = ms_cerebras_locate (run, program, dispatch);
 
-      self.cycle = dispatch->cycle;
+      self.dispatch = i;
       if (open->len == 0 || dispatch->task != dispatch[-1].task)
         {
           close_down_to (&self, 0);
@@ -158,4 +161,23 @@ ms_cerebras_infer_stacks (const MsCerebras *run, MsTile *tile, gboolean with_cor
   for (guint i = 0; i < saved->len; i++)
     g_array_unref (g_array_index (saved, SavedStack, i).names);
   ms_id_map_clear (&self.saved_of);
+}
+
+guint32
+ms_cerebras_find_frame (const MsCerebras *self, const MsTile *tile, guint32 dispatch)
+{
+  const MsStackFrame *frames = ms_tile_get (tile, MS_RECORD_SLICE, MsStackFrame, 0);
+  guint32 name =
+      ms_cerebras_locate (self, tile->program, ms_tile_get (tile, MS_RECORD_DISPATCH, MsDispatch, dispatch))
+          .name;
+  guint32 at = 0;
+
+  for (guint32 count = ms_tile_count (tile, MS_RECORD_SLICE); count > 1; count -= count / 2)
+    at += frames[at + count / 2].opener <= dispatch ? count / 2 : 0;
+
+  /* A return or a terminator belongs to the frame that it closes, and a jump to the one that it lands in. */
+  while (frames[at].depth > 0
+         && (frames[at].closer < dispatch || (frames[at].closer == dispatch && frames[at].name != name)))
+    at = frames[at].parent;
+  return tile->first_item[MS_RECORD_SLICE] + at;
 }

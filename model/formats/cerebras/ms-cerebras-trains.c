@@ -41,17 +41,15 @@ ms_cerebras_link_trains (const MsCerebras *self, const MsTileView *view)
   return next;
 }
 
-static const guint32 *get_links (MsRun *run, gboolean backwards);
-
 static gpointer
 build_links (MsRun *run, guint backwards, MsJob *job, GError **error)
 {
   const MsCerebras *self = run->records;
 
   if (!backwards)
-    return ms_cerebras_link_trains (self, self->view);
+    return ms_cerebras_link_trains (self, ms_cerebras_get_view (run, NULL));
 
-  const guint32 *next = get_links (run, FALSE);
+  const guint32 *next = ms_cerebras_get_trains (run, FALSE);
   guint32 *previous = ms_indexes_new (self->n_wavelets);
 
   for (guint32 item = 0; item < self->n_wavelets; item++)
@@ -60,8 +58,8 @@ build_links (MsRun *run, guint backwards, MsJob *job, GError **error)
   return previous;
 }
 
-static const guint32 *
-get_links (MsRun *run, gboolean backwards)
+const guint32 *
+ms_cerebras_get_trains (MsRun *run, gboolean backwards)
 {
   static const MsDerivation kind = { build_links, g_free };
 
@@ -72,7 +70,7 @@ guint32 *
 ms_cerebras_name_trains (MsRun *run)
 {
   guint32 count = ms_cerebras_get (run)->n_wavelets, *trains = ms_indexes_new (count);
-  const guint32 *next = get_links (run, FALSE), *previous = get_links (run, TRUE);
+  const guint32 *next = ms_cerebras_get_trains (run, FALSE), *previous = ms_cerebras_get_trains (run, TRUE);
 
   for (guint32 first = 0; first < count; first++)
     if (previous[first] == MS_NONE && next[first] != MS_NONE)
@@ -101,7 +99,7 @@ void
 ms_cerebras_list_hops (MsRun *run, GArray *arrows)
 {
   const MsCerebras *self = run->records;
-  const guint32 *next = get_links (run, FALSE);
+  const guint32 *next = ms_cerebras_get_trains (run, FALSE);
 
   for (guint32 item = 0; item < self->n_wavelets; item++)
     if (next[item] != MS_NONE)
@@ -117,7 +115,7 @@ ms_cerebras_list_arrows (MsRun *run, guint32 item, guint limit, GArray *arrows)
   if (item >= self->n_wavelets)
     return;
 
-  const guint32 *next = get_links (run, FALSE), *previous = get_links (run, TRUE);
+  const guint32 *next = ms_cerebras_get_trains (run, FALSE), *previous = ms_cerebras_get_trains (run, TRUE);
 
   for (guint32 first = item, last = item, count = 0; count < limit; count++)
     if (previous[first] != MS_NONE && (count % 2 == 0 || next[last] == MS_NONE))
@@ -138,6 +136,6 @@ MsRef
 ms_cerebras_follow (MsRun *run, MsRef ref, MsDirection direction)
 {
   return ref.kind == MS_REF_SLICE && ref.index < ms_cerebras_get (run)->n_wavelets
-             ? ms_ref (MS_REF_SLICE, get_links (run, direction == MS_UPSTREAM)[ref.index])
+             ? ms_ref (MS_REF_SLICE, ms_cerebras_get_trains (run, direction == MS_UPSTREAM)[ref.index])
              : MS_NO_REF;
 }

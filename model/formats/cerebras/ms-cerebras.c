@@ -12,25 +12,17 @@ const MsOption ms_option_no_coroutine_stacks = {
   "no-coroutine-stacks", .help = N_ ("Cerebras: do not restore the stack of a task that resumes")
 };
 const MsOption ms_option_dispatches_only = { "dispatches-only" };
+const MsOption ms_option_channels_only = { "channels-only" };
 const MsOption ms_option_command_line = { "command-line" };
 
 /* The records that are timeline items, in the order of their numbers. */
 static const MsRecordKind item_kinds[] = { MS_RECORD_WAVELET, MS_RECORD_SWITCH, MS_RECORD_SLICE };
-
-void
-ms_tile_free (MsTile *self)
-{
-  for (int kind = 0; kind < MS_N_RECORD_KINDS; kind++)
-    g_clear_pointer (&self->records[kind], g_array_unref);
-  g_free (self);
-}
 
 static void
 free_records (gpointer records)
 {
   MsCerebras *self = records;
 
-  g_clear_pointer (&self->view, ms_tile_view_free);
   g_ptr_array_unref (self->tiles);
   g_ptr_array_unref (self->programs);
   ms_id_map_clear (&self->program_of);
@@ -121,6 +113,7 @@ infer_tile (guint index, gpointer data)
   MsTile *tile = self->run->tiles->pdata[index];
 
   tile->program = get_program (self->run, tile->index);
+  ms_tile_split_links (tile);
   ms_cerebras_infer_stacks (self->run, tile, self->with_coroutines);
 }
 
@@ -167,6 +160,20 @@ summarise (MsRun *run)
   run->summary = g_string_free (summary, FALSE);
 }
 
+static guint
+choose_kinds (const MsOptions *options, const MsTileView *view)
+{
+  if (ms_options_get (options, &ms_option_dispatches_only) != NULL)
+    return 1u << MS_RECORD_DISPATCH;
+  if (ms_options_get (options, &ms_option_channels_only) == NULL)
+    return G_MAXUINT;
+  return 1u << MS_RECORD_DISPATCH | view->shows[MS_SHOW_BACKPRESSURE] << MS_RECORD_BACKPRESSURE
+         | (view->shows[MS_SHOW_WAVELETS] || view->shows[MS_SHOW_WAVELET_RATE]) << MS_RECORD_WAVELET
+         | view->shows[MS_SHOW_ROUTER] << MS_RECORD_SWITCH
+         | view->shows[MS_SHOW_OPERANDS] << MS_RECORD_OPERANDS
+         | view->shows[MS_SHOW_DEBUG] << MS_RECORD_DEBUG;
+}
+
 static gboolean
 load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job, GError **error)
 {
@@ -180,17 +187,17 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   self->unmapped_name = ms_string_pool_intern (run->names, "<unmapped>", -1);
   if (!ms_cerebras_read_layout (run, paths[0], options, job, error))
     return FALSE;
-  self->view = ms_tile_view_new (self, options, error);
-  if (self->view == NULL
-      || !ms_cerebras_read_events (run, ms_options_get (options, &ms_option_dispatches_only) != NULL, job,
-                                   error))
+  run->options = ms_options_copy (options);
+
+  const MsTileView *view = ms_cerebras_get_view (run, error);
+
+  if (view == NULL || !ms_cerebras_read_events (run, choose_kinds (options, view), job, error))
     return FALSE;
-  self->view->shows[MS_SHOW_RAW_BACKPRESSURE] |= ms_options_get (options, &ms_option_command_line) == NULL;
   g_ptr_array_sort (self->tiles, compare_tiles);
   ms_parallel_for (self->tiles->len, infer_tile,
                    &(Inference){ self, ms_options_get (options, &ms_option_no_coroutine_stacks) == NULL });
   summarise (run);
-  run->shapes = MS_SHAPE_TIMELINE | MS_SHAPE_CALL_TREE;
+  run->shapes = MS_SHAPE_TIMELINE | MS_SHAPE_CALL_TREE | MS_SHAPE_INSTRUCTIONS;
   return number_items (run, error);
 }
 
@@ -273,8 +280,21 @@ add_info (MsRun *run, MsReport *report, MsJob *job, GError **error)
   return TRUE;
 }
 
-static const MsOption *const timeline_options[] = { &ms_option_tiles, &ms_option_bin_cycles, MS_CHANNEL_FLAGS,
-                                                    NULL };
+static MsRef
+convert (MsRun *run, MsRef ref, MsRefKind kind)
+{
+  MsRecordKind record_kind;
+  guint32 index;
+
+  return ref.kind == MS_REF_SLICE && kind == MS_REF_GROUP
+             ? ms_ref (kind, ms_cerebras_find_item (run->records, ref.index, &record_kind, &index)->index)
+             : MS_NO_REF;
+}
+
+static const MsOption *const timeline_options[] = { MS_CHANNEL_FLAGS, &ms_option_bin_cycles, NULL };
+
+/* In the order of MsFabricMeasure. */
+static const char *const map_measures[] = { N_ ("Dispatches"), N_ ("Wavelets"), N_ ("Backpressure"), NULL };
 
 const MsFormat ms_format_cerebras = {
   .id = "cerebras-ctf",
@@ -283,8 +303,11 @@ const MsFormat ms_format_cerebras = {
   .add_info = add_info,
   .build_timeline = ms_cerebras_build_timeline,
   .build_call_tree = ms_cerebras_build_call_tree,
+  .convert = convert,
   .describe = ms_cerebras_describe,
   .list_arrows = ms_cerebras_list_arrows,
   .follow = ms_cerebras_follow,
   .timeline_options = timeline_options,
+  .build_map = ms_cerebras_build_map,
+  .map_measures = map_measures,
 };

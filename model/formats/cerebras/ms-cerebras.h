@@ -11,14 +11,14 @@ extern const MsFormat ms_format_cerebras;
 extern const MsOption ms_option_trace_dir, ms_option_bin_root, ms_option_coroutine_stacks,
     ms_option_no_coroutine_stacks;
 
-/* These two are no flags of the user's. The first saves memory: only dispatches are kept. The second lets the
- * reader try ./simfab_traces, and bins backpressure, which the window draws from its samples. */
-extern const MsOption ms_option_dispatches_only, ms_option_command_line;
+/* These are no flags of the user's. The first two save memory: they keep only the dispatches, or those and
+ * what the chosen channels show. The third lets the reader try ./simfab_traces. */
+extern const MsOption ms_option_dispatches_only, ms_option_channels_only, ms_option_command_line;
 
 #define MS_CEREBRAS_READER_OPTIONS \
   &ms_option_trace_dir, &ms_option_bin_root, &ms_option_coroutine_stacks, &ms_option_no_coroutine_stacks
 
-/* Every record begins with its cycle. */
+/* The record of every event begins with its cycle. */
 typedef struct
 {
   gint64 cycle;
@@ -27,6 +27,12 @@ typedef struct
   guint16 task;
   guint16 mnemonic : 15, is_terminator : 1;
 } MsDispatch;
+
+static inline guint64
+ms_dispatch_get_address (const MsDispatch *self)
+{
+  return 2 * (guint64) self->pointer;
+}
 
 #define MS_N_OPERANDS 4
 #define MS_NO_IMMEDIATE 0xff
@@ -47,11 +53,17 @@ typedef struct
 
 typedef struct
 {
+  guint32 number;
+  MsCounter *levels; /* of backpressure; never empty */
+} MsLink;
+
+typedef struct
+{
   gint64 cycle;
   guint64 ident;
   guint32 index, data;
   guint16 color, count, event_type;
-  char link;            /* its letter, or 0 */
+  guint8 link;          /* 0 if it is not known, and else 1 to 5: east, north, west, south or the ramp */
   guint8 has_ident : 1; /* else it has half, count and event_type */
   guint8 is_control : 1, is_half : 1;
 } MsWavelet;
@@ -69,15 +81,23 @@ typedef struct
   guint32 color;
 } MsDebugCounters;
 
+/* A task or a function on a stack. It lasts from the cycle of one dispatch to that of another. */
+typedef struct
+{
+  guint32 opener, closer; /* dispatches */
+  guint32 name, depth;
+  guint32 parent; /* MS_NONE for a task */
+} MsStackFrame;
+
 typedef enum
 {
-  MS_RECORD_BACKPRESSURE,
+  MS_RECORD_BACKPRESSURE, /* once all are read, these move to the tile's links */
   MS_RECORD_DEBUG,
   MS_RECORD_DISPATCH,
   MS_RECORD_OPERANDS,
   MS_RECORD_SWITCH,
   MS_RECORD_WAVELET,
-  MS_RECORD_SLICE, /* MsSlice in order of opening, with the depth as row; these are inferred */
+  MS_RECORD_SLICE, /* MsStackFrame in order of opening; these are inferred */
   MS_N_RECORD_KINDS
 } MsRecordKind;
 
@@ -92,6 +112,8 @@ typedef struct
   const MsProgram *program;              /* may be NULL */
   GArray *records[MS_N_RECORD_KINDS];    /* in file order; NULL for none */
   guint32 first_item[MS_N_RECORD_KINDS]; /* in the timeline, of its wavelets, switches and slices */
+  MsLink *links;                         /* by number */
+  guint32 n_links;
   MsStackCounts counts;
 } MsTile;
 
@@ -102,6 +124,28 @@ ms_tile_count (const MsTile *self, MsRecordKind kind)
 }
 
 #define ms_tile_get(tile, kind, Type, index) (&g_array_index ((tile)->records[kind], Type, (index)))
+
+/* For any kind but slices. */
+static inline gint64
+ms_tile_get_cycle (const MsTile *self, MsRecordKind kind, guint32 index)
+{
+  GArray *records = self->records[kind];
+
+  return *(const gint64 *) (records->data + (gsize) index * g_array_get_element_size (records));
+}
+
+static inline MsSlice
+ms_tile_get_slice (const MsTile *self, guint32 index)
+{
+  const MsStackFrame *frame = ms_tile_get (self, MS_RECORD_SLICE, MsStackFrame, index);
+
+  return (MsSlice){ ms_tile_get (self, MS_RECORD_DISPATCH, MsDispatch, frame->opener)->cycle,
+                    ms_tile_get (self, MS_RECORD_DISPATCH, MsDispatch, frame->closer)->cycle, frame->name,
+                    self->first_item[MS_RECORD_SLICE] + index, frame->depth };
+}
+
+/* Returns the first dispatch at or after @cycle, or their number. */
+guint32 ms_tile_seek_dispatch (const MsTile *self, gint64 cycle);
 
 typedef struct MsTileView MsTileView;
 
@@ -119,7 +163,6 @@ typedef struct
   MsCtfTotals totals;
   guint64 n_events[MS_N_RECORD_KINDS]; /* kept or not; in place of slices, the events of unknown types */
   gint64 first_cycle, last_cycle;      /* the first is the greater if there are none */
-  MsTileView *view;                    /* what the timeline and the call tree hold */
 } MsCerebras;
 
 static inline const MsCerebras *
@@ -148,6 +191,9 @@ typedef struct
 
 MsLocation ms_cerebras_locate (const MsCerebras *self, const MsProgram *program, const MsDispatch *dispatch);
 
+/* Returns the timeline item of the innermost frame that a dispatch ran in. */
+guint32 ms_cerebras_find_frame (const MsCerebras *self, const MsTile *tile, guint32 dispatch);
+
 /* Returns the tile of a timeline item, and which of its records the item is. */
 const MsTile *
 ms_cerebras_find_item (const MsCerebras *self, guint32 item, MsRecordKind *kind, guint32 *index);
@@ -169,7 +215,15 @@ void ms_cerebras_list_hops (MsRun *run, GArray *arrows);
 
 #define MS_N_WAVELET_COLUMNS 10
 extern const MsColumn ms_wavelet_columns[MS_N_WAVELET_COLUMNS];
-MsValue ms_wavelet_get_cell (const MsWavelet *self, guint column, GString *scratch);
+void ms_wavelet_get_cells (const MsWavelet *self, MsValue cells[MS_N_WAVELET_COLUMNS]);
 
-/* Appends the details of a marker as a JSON object. Returns FALSE, having appended nothing, for a slice. */
-gboolean ms_cerebras_append_args (const MsCerebras *self, guint32 item, GString *out);
+#define MS_MAX_DETAILS MS_N_WAVELET_COLUMNS
+
+typedef struct
+{
+  const MsColumn *column;
+  MsValue value; /* text, a boolean, or a whole number from 0 */
+} MsDetail;
+
+/* Returns how many details a marker has besides its cycle. A slice has none. */
+guint ms_cerebras_list_details (const MsCerebras *self, guint32 item, MsDetail details[MS_MAX_DETAILS]);

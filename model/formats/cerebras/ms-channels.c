@@ -1,6 +1,5 @@
-#include "model/formats/cerebras/ms-channels.h"
-
 #include "model/core/ms-sort.h"
+#include "model/formats/cerebras/ms-cerebras-private.h"
 
 typedef struct
 {
@@ -16,20 +15,21 @@ free_channel (gpointer data)
   MsChannel *channel = data;
 
   g_array_unref (channel->content);
-  g_free (channel->name);
+  g_free ((char *) channel->name);
   g_free (channel);
 }
 
-/* Takes @content. */
+/* Takes the content of @channel, and copies its name. */
 static void
-add_channel (Builder *self, const char *name, MsChannelKind kind, const char *unit, GArray *content)
+add_channel (Builder *self, MsChannel channel)
 {
-  if (content->len > 0)
-    g_ptr_array_add (self->channels, g_memdup2 (&(MsChannel){ g_strdup (name), kind, unit,
-                                                              g_str_has_suffix (name, "/bin"), content },
-                                                sizeof (MsChannel)));
-  else
-    g_array_unref (content);
+  if (channel.content->len == 0)
+    {
+      g_array_unref (channel.content);
+      return;
+    }
+  channel.name = g_strdup (channel.name);
+  g_ptr_array_add (self->channels, g_memdup2 (&channel, sizeof channel));
 }
 
 static inline void
@@ -42,16 +42,14 @@ add_sample (GArray *samples, gint64 cycle, guint64 value)
 static GArray *
 select_records (const Builder *self, MsRecordKind kind)
 {
-  GArray *records = self->tile->records[kind];
   guint32 count = ms_tile_count (self->tile, kind), kept = 0;
   GArray *order = g_array_set_size (ms_array_new (MsKeyed), count);
   MsKeyed *keys = (MsKeyed *) order->data;
-  gsize size = count > 0 ? g_array_get_element_size (records) : 0;
   gboolean is_sorted = TRUE;
 
   for (guint32 i = 0; i < count; i++)
     {
-      gint64 cycle = *(const gint64 *) (records->data + i * size);
+      gint64 cycle = ms_tile_get_cycle (self->tile, kind, i);
 
       if (!ms_tile_view_has_cycle (self->view, cycle))
         continue;
@@ -70,13 +68,12 @@ add_calls (Builder *self)
 
   for (guint32 i = 0; i < ms_tile_count (self->tile, MS_RECORD_SLICE); i++)
     {
-      MsSlice slice = *ms_tile_get (self->tile, MS_RECORD_SLICE, MsSlice, i);
+      MsSlice slice = ms_tile_get_slice (self->tile, i);
 
-      slice.item = self->tile->first_item[MS_RECORD_SLICE] + i;
       if (ms_tile_view_clip (self->view, &slice))
         *ms_array_push (slices, MsSlice) = slice;
     }
-  add_channel (self, "calls", MS_CHANNEL_SLICES, NULL, slices);
+  add_channel (self, (MsChannel){ "calls", MS_CHANNEL_SLICES, .content = slices });
 }
 
 static void
@@ -99,7 +96,8 @@ add_rate (Builder *self, const char *name, MsRecordKind kind)
         }
       g_array_index (samples, MsChannelSample, samples->len - 1).value++;
     }
-  add_channel (self, name, MS_CHANNEL_COUNTER, kind == MS_RECORD_DISPATCH ? "instr" : "wvlt", samples);
+  add_channel (self, (MsChannel){ name, MS_CHANNEL_COUNTER, kind == MS_RECORD_DISPATCH ? "instr" : "wvlt",
+                                  .is_rate = TRUE, .content = samples });
 }
 
 /* Returns the end of the run of equal keys that begins at @first. */
@@ -115,35 +113,25 @@ find_run_end (const GArray *order, guint first)
 }
 
 static void
-add_backpressure (Builder *self)
+add_backpressure (Builder *self, const MsLink *link)
 {
-  g_autoptr (GArray) order = select_records (self, MS_RECORD_BACKPRESSURE);
-  MsKeyed *keys = (MsKeyed *) order->data;
-  gboolean is_raw = self->view->shows[MS_SHOW_RAW_BACKPRESSURE];
+  const MsTileView *view = self->view;
+  const MsCounter *levels = link->levels;
+  g_autofree char *name = g_strdup_printf ("backpressure L%u", link->number);
+  GArray *samples = ms_array_new (MsChannelSample);
+  gboolean is_raw = view->shows[MS_SHOW_RAW_BACKPRESSURE];
+  guint32 first = ms_counter_seek (levels, 0, view->from - 1),
+          end = ms_counter_seek (levels, 0, view->until - 1);
 
-  for (guint i = 0; i < order->len; i++)
-    keys[i].key = ms_tile_get (self->tile, MS_RECORD_BACKPRESSURE, MsBackpressure, keys[i].index)->link;
-  ms_sort_keyed (keys, order->len);
-  for (guint i = 0; i < order->len;)
+  for (guint32 i = first, next; i < end; i = next)
     {
-      g_autofree char *name = g_strdup_printf ("backpressure L%u", (guint) keys[i].key);
-      GArray *samples = ms_array_new (MsChannelSample);
+      gint64 start = levels->time[i] - (is_raw ? 0 : levels->time[i] % view->bin);
 
-      for (guint end = find_run_end (order, i); i < end; i++)
-        {
-          const MsBackpressure *record =
-              ms_tile_get (self->tile, MS_RECORD_BACKPRESSURE, MsBackpressure, keys[i].index);
-          MsChannelSample *last =
-              samples->len > 0 ? &g_array_index (samples, MsChannelSample, samples->len - 1) : NULL;
-
-          if (is_raw || last == NULL || record->cycle - last->cycle >= self->view->bin)
-            add_sample (samples, record->cycle - (is_raw ? 0 : record->cycle % self->view->bin),
-                        record->level);
-          else
-            last->value = MAX (last->value, record->level);
-        }
-      add_channel (self, name, MS_CHANNEL_COUNTER, "level", samples);
+      next = is_raw ? i + 1 : ms_counter_seek (levels, i, MIN (start + view->bin, view->until) - 1);
+      add_sample (samples, start, (guint64) ms_counter_get_extremes (levels, i, next).max);
     }
+  add_channel (self, (MsChannel){ name, MS_CHANNEL_COUNTER, "level", .is_waiting = TRUE, .content = samples,
+                                  .samples = !is_raw && end - first == levels->len ? levels : NULL });
 }
 
 static void
@@ -155,14 +143,13 @@ add_markers (Builder *self, const char *name, MsRecordKind kind)
   for (guint i = 0; i < order->len; i++)
     {
       MsKeyed at = g_array_index (order, MsKeyed, i);
-      guint color = kind == MS_RECORD_WAVELET ? ms_tile_get (self->tile, kind, MsWavelet, at.index)->color
-                                              : ms_tile_get (self->tile, kind, MsSwitch, at.index)->color;
 
       g_array_index (markers, MsSlice, i) =
-          (MsSlice){ (gint64) at.key, (gint64) at.key, self->run->color_names[color],
+          (MsSlice){ (gint64) at.key, (gint64) at.key,
+                     ms_cerebras_name_record (self->run, self->tile, kind, at.index),
                      self->tile->first_item[kind] + at.index };
     }
-  add_channel (self, name, MS_CHANNEL_INSTANTS, NULL, markers);
+  add_channel (self, (MsChannel){ name, MS_CHANNEL_INSTANTS, .content = markers });
 }
 
 static void
@@ -183,7 +170,7 @@ add_operands (Builder *self)
           if (record->values[operand] != MS_NONE)
             add_sample (samples, record->cycle, record->values[operand]);
         }
-      add_channel (self, names[operand], MS_CHANNEL_COUNTER, "value", samples);
+      add_channel (self, (MsChannel){ names[operand], MS_CHANNEL_COUNTER, "value", .content = samples });
     }
 }
 
@@ -213,7 +200,7 @@ add_debug_counters (Builder *self)
 
               add_sample (samples, record->cycle, record->counts[which]);
             }
-          add_channel (self, name, MS_CHANNEL_COUNTER, "count", samples);
+          add_channel (self, (MsChannel){ name, MS_CHANNEL_COUNTER, "count", .content = samples });
         }
     }
 }
@@ -231,8 +218,8 @@ ms_cerebras_list_channels (const MsCerebras *run, const MsTile *tile, const MsTi
     add_rate (&self, "dispatch/bin", MS_RECORD_DISPATCH);
   if (view->shows[MS_SHOW_WAVELET_RATE])
     add_rate (&self, "wavelets/bin", MS_RECORD_WAVELET);
-  if (view->shows[MS_SHOW_BACKPRESSURE])
-    add_backpressure (&self);
+  for (guint32 i = 0; view->shows[MS_SHOW_BACKPRESSURE] && i < tile->n_links; i++)
+    add_backpressure (&self, &tile->links[i]);
   if (view->shows[MS_SHOW_WAVELETS])
     add_markers (&self, "wavelets", MS_RECORD_WAVELET);
   if (view->shows[MS_SHOW_ROUTER])

@@ -84,14 +84,26 @@ typedef struct
 
 typedef struct
 {
-  char *name; /* not translated, since reports and exports carry it as data */
+  const char *name; /* not translated, since reports and exports carry it as data */
   MsChannelKind kind;
-  const char *unit; /* of a counter */
-  gboolean is_rate; /* its last sample lasts for one bin */
-  GArray *content;  /* MsChannelSample for a counter, else MsSlice; never empty */
+  const char *unit;         /* of a counter */
+  gboolean is_rate;         /* its last sample lasts for one bin */
+  gboolean is_waiting;      /* it is backpressure */
+  const MsCounter *samples; /* all that its bins were made from; may be NULL */
+  GArray *content;          /* MsChannelSample for a counter, else MsSlice; never empty */
 } MsChannel;
 
 /* Returns the MsChannel of @tile, in the timeline's order. */
 GPtrArray *ms_cerebras_list_channels (const MsCerebras *self, const MsTile *tile, const MsTileView *view);
+
+typedef enum
+{
+  MS_FABRIC_DISPATCHES,
+  MS_FABRIC_WAVELETS,
+  MS_FABRIC_BACKPRESSURE, /* the highest sample */
+} MsFabricMeasure;
+
+/* Over the cycles from @from up to @until. */
+guint32 ms_tile_measure (const MsTile *self, MsFabricMeasure measure, gint64 from, gint64 until);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsTileView, ms_tile_view_free)

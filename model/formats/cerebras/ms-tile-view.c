@@ -1,6 +1,6 @@
 /* The options that choose tiles, cycles and channels. */
 
-#include "model/formats/cerebras/ms-channels.h"
+#include "model/formats/cerebras/ms-cerebras-private.h"
 
 const MsOption ms_option_tiles = {
   "tiles",
@@ -18,7 +18,13 @@ const MsOption ms_option_cycles = { "cycles",
                                     .help =
                                         N_ ("Cerebras: only from cycle A up to B; either may be left out") };
 const MsOption ms_option_bin_cycles = {
-  "bin-cycles", 0, MS_OPTION_COUNT, "N", "1000", N_ ("Bin"), N_ ("Cerebras: the cycles in each bin of a rate")
+  "bin-cycles",
+  0,
+  MS_OPTION_COUNT,
+  "N",
+  "1000",
+  N_ ("Cycles in a bin"),
+  N_ ("Cerebras: the cycles in each bin of a rate or of backpressure")
 };
 const MsOption ms_option_all_channels = {
   "all", .help = N_ ("Cerebras: add the router, the operands and the debug counters")
@@ -31,22 +37,19 @@ const MsOption ms_options_show[MS_N_SHOWS] = {
   { "backpressure", .help = N_ ("Cerebras: keep the backpressure (the default)") },
   { "wavelet-events", .help = N_ ("Cerebras: keep the wavelets (the default)") },
   { "flow", .help = N_ ("Cerebras: keep the arrows between wavelets (the default)") },
-  { "switch-pos", .title = N_ ("Show router"), .help = N_ ("Cerebras: add the router's switch positions") },
-  { "regs", .title = N_ ("Show operands"), .help = N_ ("Cerebras: add the values of operands") },
-  { "debug-counters", .title = N_ ("Show debug counters"), .help = N_ ("Cerebras: add the debug counters") },
+  { "switch-pos", .title = N_ ("Router"), .help = N_ ("Cerebras: add the router's switch positions") },
+  { "regs", .title = N_ ("Operands"), .help = N_ ("Cerebras: add the values of operands") },
+  { "debug-counters", .title = N_ ("Debug counters"), .help = N_ ("Cerebras: add the debug counters") },
   { "backpressure-raw", .help = N_ ("Cerebras: every sample of backpressure, not the highest in each bin") },
 };
 
 const MsOption ms_options_hide[MS_SHOW_ROUTER] = {
-  { "no-calls", .title = N_ ("Hide calls"), .help = N_ ("Cerebras: leave out the call stacks") },
-  { "no-dispatch-rate", .title = N_ ("Hide dispatch rate"),
-    .help = N_ ("Cerebras: leave out the dispatch rate") },
-  { "no-wavelet-rate", .title = N_ ("Hide wavelet rate"),
-    .help = N_ ("Cerebras: leave out the wavelet rate") },
-  { "no-backpressure", .title = N_ ("Hide backpressure"),
-    .help = N_ ("Cerebras: leave out the backpressure") },
-  { "no-wavelet-events", .title = N_ ("Hide wavelets"), .help = N_ ("Cerebras: leave out the wavelets") },
-  { "no-flow", .title = N_ ("Hide trains"), .help = N_ ("Cerebras: leave out the arrows between wavelets") },
+  { "no-calls", .title = N_ ("Calls"), .help = N_ ("Cerebras: leave out the call stacks") },
+  { "no-dispatch-rate", .title = N_ ("Dispatch rate"), .help = N_ ("Cerebras: leave out the dispatch rate") },
+  { "no-wavelet-rate", .title = N_ ("Wavelet rate"), .help = N_ ("Cerebras: leave out the wavelet rate") },
+  { "no-backpressure", .title = N_ ("Backpressure"), .help = N_ ("Cerebras: leave out the backpressure") },
+  { "no-wavelet-events", .title = N_ ("Wavelets"), .help = N_ ("Cerebras: leave out the wavelets") },
+  { "no-flow", .title = N_ ("Trains"), .help = N_ ("Cerebras: leave out the arrows between wavelets") },
 };
 
 static gboolean
@@ -123,4 +126,18 @@ ms_tile_view_free (MsTileView *self)
 {
   ms_id_map_clear (&self->tiles);
   g_free (self);
+}
+
+static gpointer
+build_view (MsRun *run, guint index, MsJob *job, GError **error)
+{
+  return ms_tile_view_new (run->records, run->options, error);
+}
+
+const MsTileView *
+ms_cerebras_get_view (MsRun *run, GError **error)
+{
+  static const MsDerivation kind = { build_view, (GDestroyNotify) ms_tile_view_free };
+
+  return ms_run_derive (run, &kind, 0, NULL, error);
 }
