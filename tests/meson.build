@@ -23,7 +23,7 @@ endforeach
 python_tests = {'cli': ['archives', 'cerebras', 'changes', 'args', 'cli', 'export', 'host', 'pages']}
 if adwaita.found()
   executable('drag-source', 'support/drag-source.c', dependencies: adwaita)
-  python_tests += {'gui': ['changes','args', 'timeline', 'graph_and_flame', 'host', 'installing', 'opening', 'overview_and_export']}
+  python_tests += {'gui': ['args', 'cerebras', 'changes', 'timeline', 'graph_and_flame', 'host', 'installing', 'opening', 'overview_and_export']}
 endif
 
 python = find_program('python3')

@@ -4,6 +4,7 @@ widgets_sources = files(
   'ms-canvas.c',
   'ms-flame-view.c',
   'ms-graph-view.c',
+  'ms-map-view.c',
   'ms-plot-view.c',
   'ms-report-cards.c',
   'ms-table-view.c',

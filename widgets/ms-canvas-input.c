@@ -21,6 +21,12 @@ ms_canvas_get_pointer (MsCanvas *self, double *x, double *y)
   return *x >= 0;
 }
 
+GdkModifierType
+ms_canvas_get_modifiers (MsCanvas *self)
+{
+  return ms_canvas_get_private (self)->modifiers;
+}
+
 static void
 zoom_about_pointer (MsCanvas *self, double factor, gboolean smoothly)
 {
@@ -169,6 +175,8 @@ on_leave (MsCanvas *self)
 static void
 on_press (MsCanvas *self, int n_clicks, double x, double y, GtkGestureSingle *gesture)
 {
+  ms_canvas_get_private (self)->modifiers =
+      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
   gtk_widget_grab_focus (GTK_WIDGET (self));
   if (gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_SECONDARY)
     show_menu (self, x, y);

@@ -24,6 +24,7 @@ typedef struct
   GdkTexture *picture;
 
   GtkWidget *menu;
+  GdkModifierType modifiers;
   double pointer_x, pointer_y; /* negative if it is outside */
   enum
   {

@@ -79,6 +79,7 @@ show (MsCanvas *self, MsViewport viewport)
              extent->content.height * viewport.scale_y, extent->area.height);
   priv->is_adjusting = FALSE;
   ms_canvas_repaint (self);
+  g_signal_emit_by_name (self, "moved");
 }
 
 void

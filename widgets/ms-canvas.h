@@ -2,7 +2,7 @@
  * picture, so that what lies over it can change without a repaint. It scrolls inside a GtkScrolledWindow.
  *
  * Signals: "chosen" (const MsRef *) when the user picks something or nothing, and "activated" (const MsRef *)
- * when they ask to be taken to it. */
+ * when they ask to be taken to it; "moved" when the viewport may have changed. */
 
 #pragma once
 
@@ -65,6 +65,9 @@ MsFonts *ms_canvas_get_fonts (MsCanvas *self);
 
 /* Returns FALSE if the pointer is elsewhere. */
 gboolean ms_canvas_get_pointer (MsCanvas *self, double *x, double *y);
+
+/* Those that were held when a button was last pressed. */
+GdkModifierType ms_canvas_get_modifiers (MsCanvas *self);
 
 /* The picture has changed. After ms_canvas_rearrange(), so may its extent. */
 void ms_canvas_repaint (MsCanvas *self);

@@ -3,6 +3,8 @@
 #include "widgets/ms-work.h"
 #include "widgets/paint/ms-table-painter.h"
 
+#define ROWS_OF_CONTEXT 3
+
 struct _MsTableView
 {
   MsCanvas parent_instance;
@@ -84,6 +86,17 @@ scroll_to_current (MsTableView *self)
     ms_canvas_scroll_to (MS_CANVAS (self), (MsRect){ 0, self->scene.current * self->scene.row_height, -1,
                                                      self->scene.row_height });
   ms_canvas_repaint (MS_CANVAS (self));
+}
+
+static void
+ms_table_view_frame (MsCanvas *canvas)
+{
+  const MsTableScene *scene = get_scene (MS_TABLE_VIEW (canvas));
+
+  if (scene->current != MS_NONE)
+    ms_canvas_set_viewport (
+        canvas, (MsViewport){ scene->viewport.x,
+                              ((double) scene->current - ROWS_OF_CONTEXT) * scene->row_height, 1, 1 });
 }
 
 static void
@@ -333,6 +346,21 @@ ms_table_view_set_selection (MsTableView *self, MsRef ref, MsRef alias)
   scroll_to_current (self);
 }
 
+void
+ms_table_view_go_to (MsTableView *self, guint32 row)
+{
+  self->scene.current = self->shown == self->table ? row : ms_table_find_arranged (self->shown, row);
+  ms_canvas_start_afresh (MS_CANVAS (self));
+}
+
+guint32
+ms_table_view_get_current (MsTableView *self)
+{
+  guint32 row = self->scene.current;
+
+  return self->shown == self->table || row == MS_NONE ? row : ms_table_get_original_row (self->shown, row);
+}
+
 MsTable *
 ms_table_view_get_table (MsTableView *self)
 {
@@ -368,6 +396,7 @@ ms_table_view_class_init (MsTableViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ms_table_view_finalize;
   canvas_class->arrange = ms_table_view_arrange;
   canvas_class->paint = ms_table_view_paint;
+  canvas_class->frame = ms_table_view_frame;
   canvas_class->click = ms_table_view_click;
   canvas_class->hover = ms_table_view_hover;
   canvas_class->key = ms_table_view_key;

@@ -17,5 +17,11 @@ void ms_table_view_set_filter (MsTableView *self, const char *filter);
 /* Marks the row that leads to @ref or to @alias, another name for the same thing, if one does. */
 void ms_table_view_set_selection (MsTableView *self, MsRef ref, MsRef alias);
 
+/* Marks @row of the table that was set, and scrolls it near the top, unless it is filtered out. */
+void ms_table_view_go_to (MsTableView *self, guint32 row);
+
+/* The marked row of the table that was set, or MS_NONE. */
+guint32 ms_table_view_get_current (MsTableView *self);
+
 /* The rows as they are shown; may be NULL. */
 MsTable *ms_table_view_get_table (MsTableView *self);

@@ -335,15 +335,15 @@ describe_slice (const MsTimelineScene *scene, GString *markup, const MsTimeline 
 static void
 describe_lane (const MsTimelineScene *scene, GString *markup, const MsLane *lane, double x)
 {
-  guint32 next =
-      lane->counter != NULL && x >= scene->gutter
-          ? ms_counter_seek (lane->counter, 0, (gint64) floor (ms_timeline_scene_get_tick (scene, x)))
-          : 0;
+  const MsCounter *counter = ms_timeline_scene_get_counter (scene, lane);
+  guint32 next = counter != NULL && x >= scene->gutter
+                     ? ms_counter_seek (counter, 0, (gint64) floor (ms_timeline_scene_get_tick (scene, x)))
+                     : 0;
 
   if (next > 0 || x < scene->gutter)
     ms_tooltip_add_line (markup, lane->name);
   if (next > 0)
-    g_string_append_printf (markup, "\n%.15g", lane->counter->value[next - 1]);
+    g_string_append_printf (markup, "\n%.15g", counter->value[next - 1]);
   else if (x < scene->gutter)
     ms_tooltip_add_line (markup, _ ("Double-click to pin or unpin"));
 }

@@ -260,6 +260,50 @@ ms_timeline_view_set_run (MsTimelineView *self, MsRun *run)
                    (MsRect){ -0.05 * (double) timeline->end, 0, 1.05 * (double) timeline->end, -1 });
 }
 
+/* Scrolls the group with @id, or the next after it, to the top. */
+static void
+scroll_to_group (MsTimelineView *self, gint64 id)
+{
+  const MsLanePlan *plan = self->scene.plan;
+  MsViewport viewport = ms_canvas_get_viewport (MS_CANVAS (self));
+  guint index = plan->n_pinned;
+
+  while (index < plan->bands->len
+         && ms_timeline_get_group (plan->timeline, ms_lane_plan_get_band (plan, index)->group)->id < id)
+    index++;
+  viewport.y = index < plan->bands->len ? ms_lane_plan_get_band (plan, index)->y : plan->height;
+  ms_canvas_set_viewport (MS_CANVAS (self), viewport);
+}
+
+void
+ms_timeline_view_vary_run (MsTimelineView *self, MsRun *variant)
+{
+  g_autoptr (MsRun) old_run = self->scene.run;
+  g_autoptr (MsLanePlan) old = self->scene.plan;
+  guint top = ms_lane_plan_seek (old, ms_canvas_get_viewport (MS_CANVAS (self)).y);
+
+  self->scene.run = ms_run_ref (variant);
+  self->scene.timeline = ms_run_get_timeline (variant, NULL, NULL);
+  self->scene.plan = ms_lane_plan_new (self->scene.timeline);
+  self->scene.highlight = NULL;
+  self->range_lanes[0] = MS_NONE;
+  ms_lane_plan_inherit (self->scene.plan, old);
+  ms_canvas_rearrange (MS_CANVAS (self));
+  if (top < old->bands->len)
+    scroll_to_group (self,
+                     ms_timeline_get_group (old->timeline, ms_lane_plan_get_band (old, top)->group)->id);
+  ms_timeline_view_set_selection (self, self->selection);
+}
+
+void
+ms_timeline_view_set_groups (MsTimelineView *self, GHashTable *ids)
+{
+  g_clear_pointer (&self->scene.plan->groups, g_hash_table_unref);
+  self->scene.plan->groups = ids != NULL ? g_hash_table_ref (ids) : NULL;
+  self->range_lanes[0] = MS_NONE;
+  ms_canvas_rearrange (MS_CANVAS (self));
+}
+
 void
 ms_timeline_view_set_path (MsTimelineView *self, const MsPathLane *path)
 {

@@ -12,6 +12,13 @@ G_DECLARE_FINAL_TYPE (MsTimelineView, ms_timeline_view, MS, TIMELINE_VIEW, MsCan
 /* Call once. The run's timeline must have been built. */
 void ms_timeline_view_set_run (MsTimelineView *self, MsRun *run);
 
+/* Shows a variant of its run, whose timeline must have been built, and keeps the view. The range then covers
+ * all lanes. */
+void ms_timeline_view_vary_run (MsTimelineView *self, MsRun *variant);
+
+/* Shows only the groups whose ids are in a set, or with NULL, all. The range then covers all lanes. */
+void ms_timeline_view_set_groups (MsTimelineView *self, GHashTable *ids);
+
 /* These are borrowed, and may be NULL. */
 void ms_timeline_view_set_path (MsTimelineView *self, const MsPathLane *path);
 void ms_timeline_view_set_overhead (MsTimelineView *self, const MsOverheadCounters *overhead);

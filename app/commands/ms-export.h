@@ -33,12 +33,13 @@ typedef struct
   /* With a width, only what a window of this size shows is wanted. */
   double width, height;
   MsViewport viewport;
-  MsCallScope range;
+  MsCallScope range; /* owns its lanes */
 
   struct
   {
     guint8 *folds, *pinned; /* as in MsLanePlan; NULL for its defaults */
     char *filter;
+    GHashTable *groups;
     int path; /* MsPathKind */
     gboolean dims, all_arrows;
   } timeline;

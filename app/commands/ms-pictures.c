@@ -121,6 +121,7 @@ dress_timeline (const Easel *self, MsTimelineScene *scene, GError **error)
       memcpy (scene->plan->pinned, request->timeline.pinned, scene->timeline->lanes->len);
     }
   scene->plan->filter = g_strdup (request->timeline.filter);
+  scene->plan->groups = request->timeline.groups != NULL ? g_hash_table_ref (request->timeline.groups) : NULL;
   scene->all_arrows = request->timeline.all_arrows;
   scene->path = ms_run_get_path_lane (request->run,
                                       highlight >= 0 ? MS_PATH_OBSERVED + highlight : request->timeline.path,

@@ -4,6 +4,8 @@
     <file>ms-args-page.ui</file>
     <file>ms-flame-page.ui</file>
     <file>ms-graph-page.ui</file>
+    <file>ms-instructions-page.ui</file>
+    <file>ms-map-pane.ui</file>
     <file>ms-overview-page.ui</file>
     <file>ms-report-pane.ui</file>
     <file>ms-run-view.ui</file>

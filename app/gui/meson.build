@@ -12,6 +12,8 @@ gui_sources = files(
   'ms-flame-page.c',
   'ms-graph-page.c',
   'ms-inspector.c',
+  'ms-instructions-page.c',
+  'ms-map-pane.c',
   'ms-notice-bar.c',
   'ms-option-controls.c',
   'ms-overview-page.c',

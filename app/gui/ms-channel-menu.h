@@ -1,9 +1,12 @@
+/* A button whose controls choose what the timeline holds. */
+
 #pragma once
 
-#include "model/core/ms-options.h"
+#include "model/core/ms-run.h"
 
 #include <gtk/gtk.h>
 
-/* Returns a button with controls for the reader's options @declared. Applying them reloads the tab that the
- * button is in. */
-GtkWidget *ms_channel_menu_new (const MsOption *const *declared);
+typedef void (*MsChannelsChanged) (gpointer data, const MsOptions *options);
+
+/* The controls are those of the timeline options of @run. @changed is called after each valid edit. */
+GtkWidget *ms_channel_menu_new (const MsRun *run, MsChannelsChanged changed, gpointer data);

@@ -327,7 +327,8 @@ on_upright_toggled (MsFlamePage *self)
 static void
 list_parts (MsFlamePage *self, MsRun *run)
 {
-  const MsTimeline *timeline = run->parts == NULL ? ms_run_get_timeline (run, NULL, NULL) : NULL;
+  const MsTimeline *timeline =
+      run->parts == NULL && run->format->build_map == NULL ? ms_run_get_timeline (run, NULL, NULL) : NULL;
   g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("All merged"), NULL });
   gboolean has_workers = FALSE;
 
@@ -392,8 +393,9 @@ ms_flame_page_describe (MsPage *page, MsExportRequest *request)
 {
   MsFlamePage *self = MS_FLAME_PAGE (page);
   const MsFlameScene *scene = ms_flame_view_get_scene (self->view);
+  MsCallTree *shown = scene->flame != NULL ? scene->flame->layout->tree : self->tree; /* which may be empty */
 
-  request->flame.tree = scene->flame != NULL ? ms_call_tree_ref (scene->flame->layout->tree) : NULL;
+  request->flame.tree = shown != NULL ? ms_call_tree_ref (shown) : NULL;
   request->flame.order = gtk_drop_down_get_selected (self->order);
   ms_options_set_flag (request->options, &ms_option_inverted, scene->root_at_top);
 }
@@ -423,6 +425,7 @@ ms_flame_page_class_init (MsFlamePageClass *klass)
   page_class->describe = ms_flame_page_describe;
   page_class->selection_changed = ms_flame_page_selection_changed;
   page_class->range_changed = ms_flame_page_range_changed;
+  page_class->groups_changed = ms_flame_page_range_changed;
   page_class->search_changed = ms_flame_page_search_changed;
   page_class->reveal = ms_flame_page_reveal;
   page_class->step = ms_flame_page_step;

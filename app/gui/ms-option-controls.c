@@ -8,11 +8,18 @@ typedef struct
   gpointer data;
 } Binding;
 
+/* The box of a flag that turns something off is ticked while the flag is not set. */
+static gboolean
+is_negative (const MsOption *option)
+{
+  return g_str_has_prefix (option->name, "no-");
+}
+
 static const char *
-read_control (GtkWidget *control)
+read_control (GtkWidget *control, const MsOption *option)
 {
   if (GTK_IS_CHECK_BUTTON (control))
-    return gtk_check_button_get_active (GTK_CHECK_BUTTON (control)) ? "" : NULL;
+    return gtk_check_button_get_active (GTK_CHECK_BUTTON (control)) != is_negative (option) ? "" : NULL;
   if (GTK_IS_DROP_DOWN (control))
     return gtk_string_object_get_string (gtk_drop_down_get_selected_item (GTK_DROP_DOWN (control)));
 
@@ -34,11 +41,12 @@ clear_rivals (GtkWidget *control, const char *group)
 static void
 on_changed (GtkWidget *control, GParamSpec *property, Binding *binding)
 {
-  if (binding->option->group != NULL && read_control (control) != NULL)
+  if (binding->option->group != NULL && read_control (control, binding->option) != NULL)
     clear_rivals (control, binding->option->group);
 
   g_autoptr (GError) error = NULL;
-  gboolean valid = ms_options_set (binding->options, binding->option, read_control (control), &error);
+  gboolean valid =
+      ms_options_set (binding->options, binding->option, read_control (control, binding->option), &error);
 
   (valid ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (control, "error");
   gtk_widget_set_tooltip_text (control, valid ? _ (binding->option->help) : error->message);
@@ -54,7 +62,7 @@ new_control (const MsOption *option, const MsOptions *options, const char **sign
     {
       *signal = "notify::active";
       return g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ (option->title), "active",
-                           ms_options_get (options, option) != NULL, NULL);
+                           (ms_options_get (options, option) != NULL) != is_negative (option), NULL);
     }
   if (option->type == MS_OPTION_CHOICE)
     {
@@ -110,8 +118,8 @@ ms_add_option_controls (GtkBox *box,
       g_signal_connect_data (control, signal, G_CALLBACK (on_changed), g_memdup2 (&binding, sizeof binding),
                              free_binding, 0);
       if (binding.option->type != MS_OPTION_FLAG)
-        gtk_box_append (
-            box, g_object_new (GTK_TYPE_LABEL, "label", _ (binding.option->title), "margin-start", 6, NULL));
+        gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", _ (binding.option->title), "margin-start",
+                                           6, "xalign", 0.0, NULL));
       gtk_box_append (box, control);
     }
 }

@@ -42,6 +42,7 @@ ms_page_new (GType type, MsSession *session)
   klass->start (self);
   observe (self, "selection-changed", klass->selection_changed);
   observe (self, "range-changed", klass->range_changed);
+  observe (self, "groups-changed", klass->groups_changed);
   observe (self, "search-changed", on_search_changed);
   g_signal_connect_after (self, "map", G_CALLBACK (on_search_changed), NULL);
   return self;

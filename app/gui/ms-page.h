@@ -22,6 +22,7 @@ struct _MsPageClass
   /* These are called after start, and whenever the session changes. */
   void (*selection_changed) (MsPage *self);
   void (*range_changed) (MsPage *self);
+  void (*groups_changed) (MsPage *self);
   void (*search_changed) (MsPage *self); /* only while the page is in view, and when it comes into view */
 
   /* Brings the selection into view, and with @closely zooms to it. */

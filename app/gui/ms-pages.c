@@ -3,6 +3,7 @@
 #include "app/gui/ms-args-page.h"
 #include "app/gui/ms-flame-page.h"
 #include "app/gui/ms-graph-page.h"
+#include "app/gui/ms-instructions-page.h"
 #include "app/gui/ms-overview-page.h"
 #include "app/gui/ms-reports-page.h"
 #include "app/gui/ms-timeline-page.h"
@@ -28,6 +29,12 @@ is_in_stacks (MsRun *run, MsRef ref)
 }
 
 static gboolean
+is_slice (MsRun *run, MsRef ref)
+{
+  return ref.kind == MS_REF_SLICE;
+}
+
+static gboolean
 is_record (MsRun *run, MsRef ref)
 {
   return ref.kind == MS_REF_ARG;
@@ -40,6 +47,7 @@ const MsPageKind ms_page_kinds[] = {
   { "flame", N_ ("Flame"), ms_flame_page_get_type, MS_SHAPE_CALL_TREE, is_in_stacks },
   { "reports", N_ ("Reports"), ms_reports_page_get_type },
   { "args", N_ ("Arguments"), ms_args_page_get_type, MS_SHAPE_TENSORS, is_record },
+  { "instructions", N_ ("Instructions"), ms_instructions_page_get_type, MS_SHAPE_INSTRUCTIONS, is_slice },
   { NULL },
 };
 

@@ -142,6 +142,13 @@ on_map (MsReportPane *self)
   self->has_started = TRUE;
 }
 
+static void
+on_groups_changed (MsReportPane *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    start (self);
+}
+
 GtkWidget *
 ms_report_pane_new (MsPage *page, const MsCommand *command)
 {
@@ -151,6 +158,9 @@ ms_report_pane_new (MsPage *page, const MsCommand *command)
   self->command = command;
   gtk_label_set_text (self->summary, _ (command->summary));
   ms_tables_pane_set_page (self->tables, page);
+  if (command->follow != NULL)
+    g_signal_connect_object (ms_page_get_session (page), "groups-changed", G_CALLBACK (on_groups_changed),
+                             self, G_CONNECT_SWAPPED);
   ms_add_option_controls (self->controls, command->options, self->options, start, self);
   return GTK_WIDGET (self);
 }

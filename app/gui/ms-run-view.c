@@ -1,12 +1,15 @@
 #include "app/gui/ms-run-view.h"
 
 #include "app/gui/ms-inspector.h"
+#include "app/gui/ms-map-pane.h"
 #include "app/gui/ms-notice-bar.h"
 #include "app/gui/ms-pages.h"
 #include "model/analysis/ms-explain.h"
 #include "model/analysis/ms-path-lane.h"
 #include "model/core/ms-parallel.h"
 #include "widgets/ms-report-cards.h"
+
+#define MAP_HEIGHT 350
 
 struct _MsRunView
 {
@@ -201,8 +204,10 @@ on_clear (GtkWidget *widget, const char *action, GVariant *unused)
     ms_session_set_range (self->session, NULL, 0, 0);
   else if (gtk_search_bar_get_search_mode (self->search_bar))
     gtk_search_bar_set_search_mode (self->search_bar, FALSE);
-  else
+  else if (ms_session_get_selection (self->session).kind != MS_REF_NONE)
     ms_session_select (self->session, MS_NO_REF);
+  else if (ms_session_get_groups (self->session) != NULL)
+    ms_session_set_groups (self->session, NULL);
 }
 
 static void
@@ -256,6 +261,19 @@ ms_run_view_set_inspector_visible (MsRunView *self, gboolean visible)
   gtk_widget_set_visible (gtk_paned_get_end_child (self->paned), visible);
 }
 
+/* The inspector, below the map if the run has one. */
+static GtkWidget *
+new_side (MsSession *session)
+{
+  GtkWidget *inspector = GTK_WIDGET (ms_page_new (MS_TYPE_INSPECTOR, session));
+
+  if (ms_session_get_run (session)->format->build_map == NULL)
+    return inspector;
+  return g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "start-child",
+                       ms_page_new (MS_TYPE_MAP_PANE, session), "end-child", inspector, "position",
+                       MAP_HEIGHT, "resize-start-child", FALSE, "shrink-start-child", FALSE, NULL);
+}
+
 MsRunView *
 ms_run_view_new (MsRun *run)
 {
@@ -274,7 +292,7 @@ ms_run_view_new (MsRun *run)
         ms_run_view_set_page (self, kind->name);
     }
   ms_run_view_get_page (self);
-  gtk_paned_set_end_child (self->paned, GTK_WIDGET (ms_page_new (MS_TYPE_INSPECTOR, self->session)));
+  gtk_paned_set_end_child (self->paned, new_side (self->session));
   if (notices != NULL)
     gtk_box_append (GTK_BOX (self), notices);
   g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_changed), self,

@@ -7,6 +7,8 @@ struct _MsSession
   MsRun *run;
   MsRef selection;
   MsCallScope range; /* owns its lanes */
+  MsCallScope view;
+  GHashTable *groups;
   char *search;
 };
 
@@ -27,6 +29,58 @@ ms_session_get_run (MsSession *self)
   return self->run;
 }
 
+void
+ms_session_vary_run (MsSession *self, MsRun *variant)
+{
+  ms_run_unref (self->run);
+  self->run = ms_run_ref (variant);
+  g_free ((guint8 *) self->range.lanes);
+  self->range = (MsCallScope){ 0 };
+}
+
+/* Returns the id of the selection's group if that is not among the chosen, and else MS_NONE. */
+static guint32
+find_unchosen_group (MsSession *self)
+{
+  MsRef group = self->groups != NULL ? ms_run_convert (self->run, self->selection, MS_REF_GROUP) : MS_NO_REF;
+
+  return group.kind != MS_REF_NONE && !g_hash_table_contains (self->groups, GUINT_TO_POINTER (group.index))
+             ? group.index
+             : MS_NONE;
+}
+
+void
+ms_session_set_groups (MsSession *self, GHashTable *ids)
+{
+  g_autoptr (GHashTable) old = self->groups;
+
+  self->groups = ids != NULL ? g_hash_table_ref (ids) : NULL;
+  if (find_unchosen_group (self) != MS_NONE)
+    ms_session_select (self, MS_NO_REF);
+  g_signal_emit_by_name (self, "groups-changed");
+}
+
+GHashTable *
+ms_session_get_groups (MsSession *self)
+{
+  return self->groups;
+}
+
+void
+ms_session_set_view (MsSession *self, MsCallScope view)
+{
+  if (view.from == self->view.from && view.until == self->view.until)
+    return;
+  self->view = view;
+  g_signal_emit_by_name (self, "view-changed");
+}
+
+MsCallScope
+ms_session_get_view (MsSession *self)
+{
+  return self->view;
+}
+
 MsRef
 ms_session_get_selection (MsSession *self)
 {
@@ -39,6 +93,13 @@ ms_session_select (MsSession *self, MsRef ref)
   if (ms_ref_equal (ref, self->selection))
     return;
   self->selection = ref;
+  if (find_unchosen_group (self) != MS_NONE)
+    {
+      g_autoptr (GHashTable) ids = ms_id_set_copy (self->groups);
+
+      g_hash_table_add (ids, GUINT_TO_POINTER (find_unchosen_group (self)));
+      ms_session_set_groups (self, ids);
+    }
   g_signal_emit_by_name (self, "selection-changed");
 }
 
@@ -106,6 +167,9 @@ ms_session_new_request (MsSession *self)
   if (self->range.has_range)
     request->range.lanes =
         g_memdup2 (self->range.lanes, ms_run_get_timeline (self->run, NULL, NULL)->lanes->len + 1);
+  else if (self->groups != NULL)
+    request->range.lanes =
+        ms_timeline_flag_groups (ms_run_get_timeline (self->run, NULL, NULL), self->groups);
   return request;
 }
 
@@ -129,6 +193,7 @@ ms_session_finalize (GObject *object)
 
   ms_run_unref (self->run);
   g_free ((guint8 *) self->range.lanes);
+  g_clear_pointer (&self->groups, g_hash_table_unref);
   g_free (self->search);
   G_OBJECT_CLASS (ms_session_parent_class)->finalize (object);
 }
@@ -136,7 +201,8 @@ ms_session_finalize (GObject *object)
 static void
 ms_session_class_init (MsSessionClass *klass)
 {
-  static const char *const changes[] = { "selection-changed", "range-changed", "search-changed" };
+  static const char *const changes[] = { "selection-changed", "range-changed", "groups-changed",
+                                         "view-changed", "search-changed" };
 
   G_OBJECT_CLASS (klass)->finalize = ms_session_finalize;
   for (gsize i = 0; i < G_N_ELEMENTS (changes); i++)

@@ -466,11 +466,10 @@ ms_tab_reload (MsTab *self)
 }
 
 void
-ms_tab_set_options (MsTab *self, const MsOptions *options)
+ms_tab_keep_options (MsTab *self, const MsOptions *options)
 {
   ms_options_free (self->options);
   self->options = ms_options_copy (options);
-  ms_tab_reload (self);
 }
 
 static void

@@ -23,8 +23,8 @@ gboolean ms_tab_can_compare (MsTab *self);
 const char *ms_tab_get_title (MsTab *self);
 const MsOptions *ms_tab_get_options (MsTab *self);
 
-/* Copies @options, and reloads. */
-void ms_tab_set_options (MsTab *self, const MsOptions *options);
+/* For when the run is next loaded. */
+void ms_tab_keep_options (MsTab *self, const MsOptions *options);
 
 /* Reads it again, or the new run that it offers in its place, and keeps the view. If that fails, the run that
  * it shows stays. */

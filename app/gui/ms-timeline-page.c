@@ -3,6 +3,7 @@
 #include "app/commands/ms-command.h"
 #include "app/commands/ms-export-command.h"
 #include "app/gui/ms-channel-menu.h"
+#include "app/gui/ms-tab.h"
 #include "app/gui/ms-tables-pane.h"
 #include "app/gui/ms-what-if-pane.h"
 #include "model/analysis/ms-slice-totals.h"
@@ -27,7 +28,7 @@ struct _MsTimelinePage
   MsHighlight *matches; /* of the search, or else of a selected name; may be NULL */
   gboolean wants_name;
   int pending_step; /* 1 or -1, if one was asked for while the search ran */
-  MsJob *finding_path, *counting, *matching, *totalling, *reporting;
+  MsJob *finding_path, *counting, *matching, *totalling, *reporting, *varying;
 };
 
 G_DEFINE_FINAL_TYPE (MsTimelinePage, ms_timeline_page, MS_TYPE_PAGE)
@@ -246,6 +247,61 @@ on_range_dragged (MsTimelinePage *self)
   ms_session_set_range (get_session (self), lanes, from, until);
 }
 
+static void
+ms_timeline_page_groups_changed (MsPage *page)
+{
+  MsTimelinePage *self = MS_TIMELINE_PAGE (page);
+
+  ms_timeline_view_set_groups (self->view, ms_session_get_groups (get_session (self)));
+  on_range_dragged (self);
+}
+
+static void
+on_moved (MsTimelinePage *self)
+{
+  ms_session_set_view (get_session (self),
+                       ms_timeline_scene_get_visible (ms_timeline_view_get_scene (self->view)));
+}
+
+static gpointer
+build_variant (gpointer data, MsJob *job, GError **error)
+{
+  MsRequest *request = data;
+  g_autoptr (MsRun) variant = ms_run_vary (request->run, request->options);
+
+  return ms_run_get_timeline (variant, job, error) != NULL ? g_steal_pointer (&variant) : NULL;
+}
+
+static void
+show_variant (gpointer owner, gpointer result, const GError *error)
+{
+  MsTimelinePage *self = owner;
+  g_autoptr (MsRun) variant = result;
+
+  if (variant == NULL)
+    {
+      ms_toast (owner, error->message);
+      return;
+    }
+  self->pending_step = 0;
+  show_matches (self, NULL, NULL);
+  ms_session_vary_run (get_session (self), variant);
+  ms_timeline_view_vary_run (self->view, variant);
+  on_range_dragged (self);
+  ms_timeline_page_search_changed (owner);
+  ms_tab_keep_options (MS_TAB (gtk_widget_get_ancestor (owner, MS_TYPE_TAB)), variant->options);
+}
+
+static void
+on_channels_changed (gpointer page, const MsOptions *options)
+{
+  static const MsWork work = { build_variant, ms_request_free, (GDestroyNotify) ms_run_unref, show_variant };
+  MsRequest *request = ms_session_new_request (get_session (page));
+
+  request->options = ms_options_copy (options);
+  ms_work_start (&MS_TIMELINE_PAGE (page)->varying, &work, page, request);
+}
+
 static gboolean
 is_beside (const MsCommand *command, MsRun *run)
 {
@@ -353,10 +409,10 @@ ms_timeline_page_start (MsPage *page)
         gtk_toggle_button_set_active (self->show_tables, TRUE);
       }
   ms_work_start (&self->reporting, &work, self, ms_session_new_request (get_session (self)));
-  if (ms_page_get_run (page)->format->timeline_options != NULL)
+  g_signal_connect_object (self->view, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  if (run->format->timeline_options != NULL)
     gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->path_controls)),
-                                ms_channel_menu_new (ms_page_get_run (page)->format->timeline_options),
-                                self->path_controls);
+                                ms_channel_menu_new (run, on_channels_changed, self), self->path_controls);
 }
 
 static void
@@ -385,11 +441,11 @@ ms_timeline_page_describe (MsPage *page, MsExportRequest *request)
   request->timeline.all_arrows = scene->all_arrows;
   ms_options_set_flag (request->options, &ms_option_overhead, scene->overhead != NULL);
   if (request->width > 0)
-    request->range = (MsCallScope){
-      .has_range = TRUE,
-      .from = (gint64) scene->viewport.x,
-      .until = (gint64) ms_timeline_scene_get_tick (scene, scene->lanes.x + scene->lanes.width) + 1
-    };
+    request->range = ms_timeline_scene_get_visible (scene);
+  if (scene->plan->groups == NULL)
+    return;
+  request->timeline.groups = g_hash_table_ref (scene->plan->groups);
+  request->range.lanes = ms_timeline_flag_groups (scene->timeline, scene->plan->groups);
 }
 
 static void
@@ -402,6 +458,7 @@ ms_timeline_page_dispose (GObject *object)
   ms_work_cancel (&self->matching);
   ms_work_cancel (&self->totalling);
   ms_work_cancel (&self->reporting);
+  ms_work_cancel (&self->varying);
   G_OBJECT_CLASS (ms_timeline_page_parent_class)->dispose (object);
   g_clear_pointer (&self->matches, ms_highlight_free);
 }
@@ -417,6 +474,7 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
   page_class->describe = ms_timeline_page_describe;
   page_class->selection_changed = ms_timeline_page_selection_changed;
   page_class->range_changed = ms_timeline_page_range_changed;
+  page_class->groups_changed = ms_timeline_page_groups_changed;
   page_class->search_changed = ms_timeline_page_search_changed;
   page_class->reveal = ms_timeline_page_reveal;
   page_class->step = ms_timeline_page_step;

@@ -83,6 +83,8 @@ ms_view_state_copy (MsRunView *from, MsRunView *to)
   g_autofree char *label = ms_session_dup_selection_label (ms_run_view_get_session (from));
 
   ms_run_view_set_page (to, gtk_stack_get_visible_child_name (ms_run_view_get_pages (from)));
+  if (ms_session_get_run (session)->format->build_map != NULL)
+    ms_session_set_groups (session, ms_session_get_groups (ms_run_view_get_session (from)));
   if (*label != '\0')
     ms_session_select (session, ms_run_find (ms_session_get_run (session), label));
 

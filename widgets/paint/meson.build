@@ -7,6 +7,7 @@ paint_sources = files(
   'ms-graph-scene.c',
   'ms-grid-painter.c',
   'ms-lane-plan.c',
+  'ms-map-painter.c',
   'ms-pen.c',
   'ms-plot-painter.c',
   'ms-rows-painter.c',

@@ -1,5 +1,6 @@
 #include "widgets/paint/ms-lane-plan.h"
 
+#include "model/core/ms-id-map.h"
 #include "model/core/ms-matcher.h"
 #include "model/core/ms-sort.h"
 
@@ -43,9 +44,42 @@ ms_lane_plan_free (MsLanePlan *self)
   g_free (self->folds);
   g_free (self->pinned);
   g_free (self->filter);
+  g_clear_pointer (&self->groups, g_hash_table_unref);
   g_array_unref (self->bands);
   g_free (self->band_of_lane);
   g_free (self);
+}
+
+static void
+inherit_group (MsLanePlan *self, guint32 index, const MsLanePlan *old, guint32 old_index)
+{
+  const MsGroup *group = ms_timeline_get_group (self->timeline, index),
+                *before = ms_timeline_get_group (old->timeline, old_index);
+
+  self->folds[index] = old->folds[old_index];
+  for (guint32 pinned = before->first_lane; pinned < before->first_lane + before->n_lanes; pinned++)
+    for (guint32 lane = group->first_lane; old->pinned[pinned] && lane < group->first_lane + group->n_lanes;
+         lane++)
+      self->pinned[lane] |= g_str_equal (ms_timeline_get_lane (self->timeline, lane)->name,
+                                         ms_timeline_get_lane (old->timeline, pinned)->name);
+}
+
+void
+ms_lane_plan_inherit (MsLanePlan *self, MsLanePlan *old)
+{
+  g_auto (MsIdMap) old_index_of = { 0 };
+
+  self->filter = g_steal_pointer (&old->filter);
+  self->groups = g_steal_pointer (&old->groups);
+  for (guint32 i = 0; i < old->timeline->groups->len; i++)
+    ms_id_map_add (&old_index_of, ms_timeline_get_group (old->timeline, i)->id, i);
+  for (guint32 i = 0; i < self->timeline->groups->len; i++)
+    {
+      guint32 old_index = ms_id_map_lookup (&old_index_of, ms_timeline_get_group (self->timeline, i)->id);
+
+      if (old_index != MS_NONE)
+        inherit_group (self, i, old, old_index);
+    }
 }
 
 static guint32
@@ -77,12 +111,15 @@ filter_lanes (MsLanePlan *self, GroupPlan *groups)
     {
       const MsGroup *group = ms_timeline_get_group (self->timeline, i);
       gboolean whole = matcher == NULL || ms_matcher_test (matcher, group->name);
+      gboolean is_chosen =
+          self->groups == NULL || g_hash_table_contains (self->groups, GUINT_TO_POINTER (group->id));
 
       groups[i] = (GroupPlan){ .fold = self->folds[i] };
       for (guint32 index = group->first_lane; index < group->first_lane + group->n_lanes; index++)
         {
           const MsLane *lane = ms_timeline_get_lane (self->timeline, index);
-          gboolean shown = !self->pinned[index] && (whole || ms_matcher_test (matcher, lane->name));
+          gboolean shown =
+              is_chosen && !self->pinned[index] && (whole || ms_matcher_test (matcher, lane->name));
 
           self->band_of_lane[index] = shown ? 0 : MS_NONE;
           groups[i].shown |= shown;

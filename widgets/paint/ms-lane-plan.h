@@ -28,9 +28,10 @@ typedef struct
   const MsTimeline *timeline;
 
   /* The user's choices. Call ms_lane_plan_update() after changing any. */
-  guint8 *folds;  /* MsFold, by group */
-  guint8 *pinned; /* by lane */
-  char *filter;   /* of lanes' and groups' names; may be NULL */
+  guint8 *folds;      /* MsFold, by group */
+  guint8 *pinned;     /* by lane */
+  char *filter;       /* of lanes' and groups' names; may be NULL */
+  GHashTable *groups; /* the ids of those that are shown, referenced; NULL for all */
 
   GArray *bands; /* MsBand: the pinned ones, and then the rest */
   guint n_pinned;
@@ -40,6 +41,9 @@ typedef struct
 
 MsLanePlan *ms_lane_plan_new (const MsTimeline *timeline);
 void ms_lane_plan_free (MsLanePlan *self);
+
+/* Takes over the choices made for another timeline of the same run, by groups' ids and lanes' names. */
+void ms_lane_plan_inherit (MsLanePlan *self, MsLanePlan *old);
 
 /* Lays the lanes out for @room pixels of height and text @em pixels high. */
 void ms_lane_plan_update (MsLanePlan *self, double room, double em);

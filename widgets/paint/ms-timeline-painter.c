@@ -19,6 +19,9 @@
 #define MAX_ARROW_BARS 1200
 #define ARROW_INK 150000
 
+/* Up to this many instants in view have their trains drawn unasked. */
+#define FEW_INSTANTS 150
+
 typedef struct
 {
   double left, right; /* logical pixels */
@@ -37,6 +40,7 @@ typedef struct
   double steps_per_row;
   GArray *bars;        /* of the row in hand, that need more than the strip */
   GArray *arrow_items; /* guint32 */
+  gsize n_instants;    /* in view, of lanes with trains */
   GString *text;
   float *levels;
 } Painter;
@@ -283,6 +287,16 @@ paint_heading (Painter *self, const MsBand *band, double y)
 }
 
 static void
+list_instants (Painter *self, const MsSliceRow *row)
+{
+  guint32 first = ms_slice_row_seek (row, self->from), end = ms_slice_row_seek (row, self->until + 1);
+
+  self->n_instants += end - first;
+  g_array_append_vals (self->arrow_items, row->item + first,
+                       MIN (end - first, MAX_ARROW_BARS - self->arrow_items->len));
+}
+
+static void
 paint_lane (Painter *self, const MsBand *band, double y, MsRect area)
 {
   const MsTimelineScene *scene = self->scene;
@@ -290,8 +304,12 @@ paint_lane (Painter *self, const MsBand *band, double y, MsRect area)
   guint32 first = (guint32) MAX (0, (area.y - y) / band->row_height);
 
   if (lane->counter != NULL)
-    paint_counter (self, lane->counter, (MsRect){ area.x, y + 1, area.width, band->height - 2 },
-                   self->pen->theme->chart);
+    paint_counter (self, ms_timeline_scene_get_counter (scene, lane),
+                   (MsRect){ area.x, y + 1, area.width, band->height - 2 },
+                   lane->is_waiting ? ms_color_mix (MS_COLOR_CORE_WAIT, self->pen->theme->background, 60)
+                                    : self->pen->theme->chart);
+  if (lane->has_trains)
+    list_instants (self, lane->rows);
   for (guint32 row = first; row < lane->n_rows && y + row * band->row_height < area.y + area.height; row++)
     paint_row (self, scene->timeline, &lane->rows[row], y + row * band->row_height, band->row_height - 1);
 }
@@ -585,7 +603,8 @@ ms_timeline_paint (const MsTimelineScene *scene, MsPen *pen)
     ms_estimate_paint (scene, pen);
   if (scene->timeline->has_seam)
     paint_seam (&self);
-  if (scene->all_arrows && scene->run != NULL && scene->run->format->list_arrows != NULL)
+  if ((scene->all_arrows || self.n_instants <= FEW_INSTANTS) && scene->run != NULL
+      && scene->run->format->list_arrows != NULL)
     paint_all_arrows (&self);
   ms_pen_unclip (pen);
   if (scene->plan->bands->len == 0)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#define WIDEST_BIN 100 /* pixels */
 #define RIGHT_MARGIN 10
 #define PICK_REACH 3
 #define NAMES_MEASURED 300
@@ -142,4 +143,20 @@ ms_timeline_scene_append_time (const MsTimelineScene *self, GString *out, double
 {
   ms_clock_append (&self->timeline->clock, out,
                    self->timeline->has_seam && tick < 0 ? tick - (double) self->timeline->start : tick);
+}
+
+const MsCounter *
+ms_timeline_scene_get_counter (const MsTimelineScene *self, const MsLane *lane)
+{
+  return lane->samples != NULL && (double) lane->bin * self->viewport.scale_x > WIDEST_BIN ? lane->samples
+                                                                                           : lane->counter;
+}
+
+MsCallScope
+ms_timeline_scene_get_visible (const MsTimelineScene *self)
+{
+  return (MsCallScope){ .has_range = TRUE,
+                        .from = (gint64) self->viewport.x,
+                        .until = (gint64) ms_timeline_scene_get_tick (self, self->lanes.x + self->lanes.width)
+                                 + 1 };
 }

@@ -46,6 +46,12 @@ ms_timeline_scene_get_y (const MsTimelineScene *self, const MsBand *band)
   return band->y + (band->pinned ? self->pinned.y : self->lanes.y - self->viewport.y);
 }
 
+/* Returns a lane's counter, or the samples behind it once its bins are wide; NULL for a lane of slices. */
+const MsCounter *ms_timeline_scene_get_counter (const MsTimelineScene *self, const MsLane *lane);
+
+/* The ticks that are in view. */
+MsCallScope ms_timeline_scene_get_visible (const MsTimelineScene *self);
+
 /* Returns NULL where there is no band. */
 const MsBand *ms_timeline_scene_find_band (const MsTimelineScene *self, double y);
 
