@@ -10,6 +10,7 @@ packages_for() {
     package) echo dpkg-dev ;;
     test) echo python3 xvfb xauth xdotool xclip dbus-daemon fonts-dejavu-core locales graphviz zstd appstream dpkg-dev \
       protobuf-compiler chromium chromium-driver babeltrace2 ;;
+    pictures) echo imagemagick fonts-noto-cjk ;;
     lint) echo git clang-format clang-tidy flake8 mypy shellcheck ;;
   esac
 }

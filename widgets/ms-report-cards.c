@@ -9,6 +9,7 @@
 #define MAX_FIELDS 120
 #define MAX_CHARACTERS 2000
 #define SHORT_VALUE 22
+#define LONGEST_WRAPPED_LINK 120
 #define LONG_MICROSECONDS 1e3
 
 GtkWidget *
@@ -44,12 +45,15 @@ ms_menu_item_new (const char *text)
   return g_menu_item_new (label->str, NULL);
 }
 
-GtkWidget *
-ms_link_new (const char *text, MsRef ref)
+/* A sentence wraps, and a name is cut in the middle. */
+static GtkWidget *
+new_link (const char *text, MsRef ref)
 {
-  GtkWidget *label = ms_label_new (text, NULL, FALSE);
+  gboolean wraps = strchr (text, ' ') != NULL && strlen (text) < LONGEST_WRAPPED_LINK;
+  GtkWidget *label = ms_label_new (text, NULL, wraps);
 
-  gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_MIDDLE);
+  if (!wraps)
+    gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_MIDDLE);
 
   GtkWidget *button =
       g_object_new (GTK_TYPE_BUTTON, "child", label, "halign", GTK_ALIGN_START, "focus-on-click", FALSE,
@@ -139,10 +143,9 @@ new_line (const char *title, MsValue value, MsUnit unit, MsRef ref)
   GtkWidget *line =
       gtk_box_new (is_long ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, is_long ? 0 : 8);
   GtkWidget *left = ref.kind != MS_REF_NONE && !links_value
-                        ? ms_link_new (title, ref)
+                        ? new_link (title, ref)
                         : ms_label_new (title, is_long ? "dim-label" : NULL, TRUE);
-  GtkWidget *right =
-      links_value ? ms_link_new (text->str, ref) : ms_label_new (text->str, "numeric", is_long);
+  GtkWidget *right = links_value ? new_link (text->str, ref) : ms_label_new (text->str, "numeric", is_long);
 
   gtk_widget_set_hexpand (left, TRUE);
   if (!links_value)

@@ -22,9 +22,6 @@ GtkWidget *ms_message_label_new (const char *text);
 /* A menu item for such text, in which an underscore marks no mnemonic. */
 GMenuItem *ms_menu_item_new (const char *text);
 
-/* A link that leads to @ref. */
-GtkWidget *ms_link_new (const char *text, MsRef ref);
-
 void ms_box_clear (GtkBox *box);
 
 /* Replaces the children of @box with two columns that hold @cards, which it takes, and are about as tall. */

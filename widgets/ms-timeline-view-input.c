@@ -235,6 +235,15 @@ find_subject (MsTimelineView *self, double x, double y, double *tick)
   return band;
 }
 
+/* The keyboard's way to a range: a drag along the whole ruler. */
+static void
+take_view_as_range (MsTimelineView *self)
+{
+  MsRect ruler = ms_timeline_view_get_scene (self)->ruler;
+
+  on_drag (MS_CANVAS (self), MS_DRAG_END, ruler.x + ruler.width, ruler.y, ruler.x, ruler.y);
+}
+
 static gboolean
 on_key (MsCanvas *canvas, guint key, GdkModifierType modifiers)
 {
@@ -251,6 +260,8 @@ on_key (MsCanvas *canvas, guint key, GdkModifierType modifiers)
     step_along (self, key == GDK_KEY_comma ? -1 : 1);
   else if ((key == GDK_KEY_Up || key == GDK_KEY_Down) && modifiers != 0)
     step_across (self, key == GDK_KEY_Up ? -1 : 1);
+  else if (key == GDK_KEY_t)
+    take_view_as_range (self);
   else if (key == GDK_KEY_m)
     toggle_marker (self, tick);
   else if (key == GDK_KEY_p && band != NULL && band->lane != MS_NONE)

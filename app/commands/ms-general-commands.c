@@ -3,6 +3,12 @@
 #include "model/analysis/ms-top.h"
 #include "model/core/ms-call-scope.h"
 
+static gboolean
+has_several_parts (const MsRun *run)
+{
+  return run->parts != NULL && g_strv_length (run->parts) > 1;
+}
+
 /* The words are in the order of MsTopOrder. */
 static const MsOption option_by = {
   "by",
@@ -22,7 +28,8 @@ static const MsOption option_profile = {
   MS_OPTION_COUNT,
   "N",
   .title = N_ ("Profile"),
-  .help = N_ ("Only this profile of a speedscope file, or this one of several folded files, from 0")
+  .help = N_ ("Only this profile of a speedscope file, or this one of several folded files, from 0"),
+  .matters = has_several_parts
 };
 
 static gboolean

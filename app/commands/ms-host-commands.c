@@ -72,7 +72,7 @@ write_timing (const MsReport *report, MsOutput *out)
 
 static const MsCommand host_timing = {
   .name = "host-timing",
-  .title = N_ ("Host Timing"),
+  .title = N_ ("Host timing"),
   .summary = N_ ("What one run costs the host, by stage, from [STRACE] logs"),
   .search = { &ms_format_simpler_host },
   .options = MS_OPTION_LIST (&option_rounds, &option_tree, &option_swimlane, &option_trace_out),
@@ -91,7 +91,7 @@ report_binds (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
 
 static const MsCommand bind_phases = {
   .name = "bind-phases",
-  .title = N_ ("Bind Phases"),
+  .title = N_ ("Bind phases"),
   .summary = N_ ("What each segment of building the graph on the host costs"),
   .search = { &ms_format_simpler_host },
   .options = MS_OPTION_LIST (&option_keep_first),
@@ -107,7 +107,7 @@ report_split (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
 
 static const MsCommand phase_split = {
   .name = "phase-split",
-  .title = N_ ("CPU Split"),
+  .title = N_ ("CPU split"),
   .summary = N_ ("Whether each segment of a bind was computing or waiting"),
   .search = { &ms_format_simpler_host },
   .options = MS_OPTION_LIST (&option_phase),

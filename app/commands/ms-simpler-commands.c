@@ -12,18 +12,26 @@
 #include "model/export/simpler/ms-deps-text.h"
 #include "model/formats/simpler/ms-simpler.h"
 
+static gboolean
+has_several_runs (const MsRun *run)
+{
+  return run->n_schedules > 1;
+}
+
 static const MsOption option_run = { "run",
                                      0,
                                      MS_OPTION_COUNT,
                                      "EPOCH",
                                      .title = N_ ("Run"),
-                                     .help = N_ ("Only the run with this epoch, of several in the file") };
+                                     .help = N_ ("Only the run with this epoch, of several in the file"),
+                                     .matters = has_several_runs };
 const MsOption ms_option_one_run = { "run",
                                      0,
                                      MS_OPTION_COUNT,
                                      "EPOCH",
                                      .title = N_ ("Run"),
-                                     .help = N_ ("The run with this epoch, and not the last in the file") };
+                                     .help = N_ ("The run with this epoch, and not the last in the file"),
+                                     .matters = has_several_runs };
 static const MsOption option_top = {
   "top", 0, MS_OPTION_COUNT, "N", "25", N_ ("Families"), N_ ("List this many families; 0 for all")
 };

@@ -16,8 +16,5 @@
     <file>ms-window.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/io.github.makespan.Makespan.svg">icons/io.github.makespan.Makespan.svg</file>
-    <file compressed="true">samples/decode-layer/chip_swimlane_records.json</file>
-    <file compressed="true">samples/decode-layer/deps.json</file>
-    <file compressed="true">samples/decode-layer/name_map.json</file>
   </gresource>
 </gresources>

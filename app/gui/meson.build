@@ -38,7 +38,9 @@ gui_sources = files(
 )
 
 resources = gnome.compile_resources('resources', 'makespan.gresource.xml', source_dir: ['.', '../../data'])
+samples = gnome.compile_resources('samples', '../../data/samples/samples.gresource.xml', c_name: 'samples',
+  source_dir: '../../data/samples')
 schemas = custom_target(input: '../../data' / app_id + '.gschema.xml', output: 'gschemas.compiled',
   command: [find_program('glib-compile-schemas'), '--strict', '--targetdir=@OUTDIR@', meson.project_source_root() / 'data'],
   install: true, install_dir: get_option('datadir') / 'makespan')
-gui = executable('makespan', gui_sources, resources, schemas, dependencies: [commands, widgets], install: true)
+gui = executable('makespan', gui_sources, resources, samples, schemas, dependencies: [commands, widgets], install: true)

@@ -18,7 +18,7 @@ struct _MsFlamePage
   MsTablesPane *tables;
   GtkDropDown *part, *order;
   GtkToggleButton *reversed, *upright, *swap, *normalise;
-  GtkWidget *comparison;
+  GtkWidget *comparison, *relatives;
   GtkButton *range;
 
   GArray *lanes;    /* guint32: what the choices after the first stand for, unless the run has parts */
@@ -115,10 +115,9 @@ show_relatives (gpointer owner, gpointer result, const GError *error)
 {
   MsFlamePage *self = owner;
   Task *task = result;
-  const char *message = error != NULL                         ? error->message
-                        : get_selected_name (self) != MS_NONE ? _ ("It is in none of these stacks.")
-                                                              : _ ("Select a function.");
+  const char *message = error != NULL ? error->message : _ ("It is in none of these stacks.");
 
+  gtk_widget_set_visible (self->relatives, get_selected_name (self) != MS_NONE);
   ms_flame_view_set_flame (self->callers, task != NULL ? g_steal_pointer (&task->flames[0]) : NULL, message);
   ms_flame_view_set_flame (self->callees, task != NULL ? g_steal_pointer (&task->flames[1]) : NULL, message);
 }
@@ -446,6 +445,7 @@ ms_flame_page_class_init (MsFlamePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsFlamePage, normalise);
   gtk_widget_class_bind_template_child (widget_class, MsFlamePage, comparison);
   gtk_widget_class_bind_template_child (widget_class, MsFlamePage, range);
+  gtk_widget_class_bind_template_child (widget_class, MsFlamePage, relatives);
   gtk_widget_class_bind_template_callback (widget_class, on_range_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_upright_toggled);
 }

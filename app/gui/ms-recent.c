@@ -52,13 +52,9 @@ fill_menu (GMenu *menu)
   for (const char *name, *uri; g_variant_iter_next (runs, "(&s&s)", &name, &uri);)
     {
       glong excess = g_utf8_strlen (name, -1) - MAX_MENU_LABEL;
-      g_autoptr (GString) label = g_string_new (excess > 0 ? "…" : "");
-
-      /* An underscore in a menu marks a mnemonic. */
-      g_string_append (label, g_utf8_offset_to_pointer (name, MAX (excess, 0)));
-      g_string_replace (label, "_", "__", 0);
-
-      g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+      g_autofree char *label =
+          g_strconcat (excess > 0 ? "…" : "", g_utf8_offset_to_pointer (name, MAX (excess, 0)), NULL);
+      g_autoptr (GMenuItem) item = ms_menu_item_new (label);
 
       g_menu_item_set_action_and_target (item, "app.open-uri", "s", uri);
       g_menu_append_item (menu, item);

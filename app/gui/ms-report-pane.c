@@ -161,7 +161,9 @@ ms_report_pane_new (MsPage *page, const MsCommand *command)
   if (command->follow != NULL)
     g_signal_connect_object (ms_page_get_session (page), "groups-changed", G_CALLBACK (on_groups_changed),
                              self, G_CONNECT_SWAPPED);
-  ms_add_option_controls (self->controls, command->options, self->options, start, self);
+  for (const MsOption *const *option = command->options; option != NULL && *option != NULL; option++)
+    if ((*option)->matters == NULL || (*option)->matters (ms_page_get_run (page)))
+      ms_add_option_controls (self->controls, MS_OPTION_LIST (*option), self->options, start, self);
   return GTK_WIDGET (self);
 }
 

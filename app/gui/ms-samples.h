@@ -1,7 +1,11 @@
+/* A small generated input of each family, kept in the program. */
+
 #pragma once
 
-#include <gio/gio.h>
+#include "app/gui/ms-window.h"
 
-/* Copies the sample called @name out of the program's resources into the user's cache, and returns where it
- * is. */
-GFile *ms_sample_unpack (const char *name, GError **error);
+/* Adds a button for each, which activates "win.open-sample" with its name. */
+void ms_samples_fill (GtkGrid *grid);
+
+/* Unpacks it into the user's cache and opens it. */
+void ms_sample_open (MsWindow *window, const char *name);

@@ -19,6 +19,7 @@ struct _MsWindow
   GtkStack *stack;
   AdwTabView *tabs;
   AdwBin *recent_list;
+  GtkGrid *samples;
   GMenu *recent_menu;
   GtkLabel *name, *summary;
   GtkStackSwitcher *switcher;
@@ -196,13 +197,7 @@ on_open_folder (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 on_open_sample (GSimpleAction *action, GVariant *name, gpointer window)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GFile) file = ms_sample_unpack (g_variant_get_string (name, NULL), &error);
-
-  if (file != NULL)
-    ms_window_open (window, file, NULL);
-  else
-    ms_toast (window, error->message);
+  ms_sample_open (window, g_variant_get_string (name, NULL));
 }
 
 static void
@@ -287,6 +282,13 @@ on_export_menu (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+on_compare_menu (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  if (ms_tab_can_compare (ms_window_get_tab (MS_WINDOW (widget))))
+    gtk_menu_button_popup (MS_WINDOW (widget)->compare);
+}
+
+static void
 on_toast (GtkWidget *widget, const char *action, GVariant *text)
 {
   g_autofree char *markup = g_markup_escape_text (g_variant_get_string (text, NULL), -1);
@@ -317,6 +319,7 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsWindow, tabs);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, recent_list);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, samples);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, name);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, summary);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, switcher);
@@ -332,6 +335,9 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_e, GDK_CONTROL_MASK, "window.export-menu", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
                                        "win.copy-image", NULL);
+  gtk_widget_class_install_action (widget_class, "window.compare-menu", NULL, on_compare_menu);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_d, GDK_CONTROL_MASK, "window.compare-menu",
+                                       NULL);
   gtk_widget_class_install_action (widget_class, "window.toast", "s", on_toast);
   gtk_widget_class_install_action (widget_class, "window.page-number", "u", on_page_number);
   for (guint number = 0; ms_page_kinds[number].name != NULL; number++)
@@ -363,6 +369,7 @@ ms_window_init (MsWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_widget_set_size_request (self->compare_hint, COMPARE_ZONE, -1);
+  ms_samples_fill (self->samples);
   ms_recent_attach_list (self->recent_list);
   ms_recent_attach_menu (self->recent_menu);
   ms_export_menu_install (GTK_APPLICATION_WINDOW (self), self->export, self->toasts, get_view);

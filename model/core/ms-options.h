@@ -16,6 +16,8 @@ typedef enum
   MS_OPTION_REPEATED,  /* text that may be given several times */
 } MsOptionType;
 
+struct MsRun;
+
 typedef struct
 {
   const char *name; /* the long flag, without dashes */
@@ -26,6 +28,7 @@ typedef struct
   const char *title;    /* untranslated label of its control; NULL if the window offers none */
   const char *help;     /* untranslated */
   const char *group;    /* of flags, of which only one may be set; may be NULL */
+  gboolean (*matters) (const struct MsRun *run); /* whether the window offers it; NULL for always */
 } MsOption;
 
 /* Values by option. A NULL MsOptions holds the defaults. */

@@ -26,12 +26,6 @@ static const struct
   [MS_UNIT_MS_CHANGE] = { "ms", 3 }, [MS_UNIT_PERCENT_CHANGE] = { "%", 1 },
 };
 
-const char *
-ms_unit_get_symbol (MsUnit unit)
-{
-  return units[unit].symbol;
-}
-
 void
 ms_value_append (GString *out, MsValue value, MsUnit unit)
 {

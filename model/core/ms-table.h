@@ -102,9 +102,6 @@ ms_unit_is_numeric (MsUnit unit)
   return unit >= MS_UNIT_NUMBER;
 }
 
-/* Returns "" for a unit without a symbol. */
-const char *ms_unit_get_symbol (MsUnit unit);
-
 /* Appends @value as people see it, rounded and without the unit's symbol. */
 void ms_value_append (GString *out, MsValue value, MsUnit unit);
 

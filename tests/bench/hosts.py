@@ -39,6 +39,17 @@ def write_log(path, runs, seed):
             now += bind + device + 150_000
 
 
+def write_rank(folder, rank, count, pid, start, wall_ns):
+    """What places the capture in the folder on the host's clock."""
+    (folder / "dispatch_identity.json").write_text(json.dumps({
+        "schema_version": 1, "run_id": 1, "task_slot": 0, "group_size": count, "group_index": rank,
+        "chip_rank": rank, "local_capture_index": 0, "endpoint_dispatch_id": 1, "pipeline_slot": 0,
+        "pipeline_generation": 1, "callable_digest": "a" * 64, "host_pid": pid}))
+    spans = [(WALL, 0, wall_ns, "clk=dev"), (RUNNER, start + 1000, wall_ns + 50_000),
+             (RUN, start, wall_ns + 60_000, "run_id=1 dispatch_id=1 slot_id=0 generation=1")]
+    (folder.parents[1] / f"host.{pid}.log").write_text("".join(record(pid, 1, "ab", *span) for span in spans))
+
+
 def write_ranks(root, count, seed):
     """One group task. The ranks' files are links to those of the first."""
     first = root / "rank0/d0"
@@ -49,10 +60,4 @@ def write_ranks(root, count, seed):
         folder.mkdir(parents=True, exist_ok=True)
         for file in files if rank > 0 else ():
             (folder / file.name).hardlink_to(file)
-        (folder / "dispatch_identity.json").write_text(json.dumps({
-            "schema_version": 1, "run_id": 1, "task_slot": 0, "group_size": count, "group_index": rank,
-            "chip_rank": rank, "local_capture_index": 0, "endpoint_dispatch_id": 1, "pipeline_slot": 0,
-            "pipeline_generation": 1, "callable_digest": "a" * 64, "host_pid": pid}))
-        spans = [(WALL, 0, 10**9, "clk=dev"), (RUNNER, start + 1000, 10**9 + 50_000),
-                 (RUN, start, 10**9 + 60_000, "run_id=1 dispatch_id=1 slot_id=0 generation=1")]
-        (root / f"host.{pid}.log").write_text("".join(record(pid, 1, "ab", *span) for span in spans))
+        write_rank(folder, rank, count, pid, start, 10**9)

@@ -36,7 +36,7 @@ class Desktop(ExitStack):
         settings = home / ".config/gtk-4.0/settings.ini"
         settings.parent.mkdir(parents=True, exist_ok=True)
         settings.write_text(f"[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations={int(animations)}\n")
-        screen = ["-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"]
+        screen = ["-screen", "0", "2560x1440x24", "-nolisten", "tcp", "-noreset"]
         self.environment["DISPLAY"] = ":" + self.start_server("Xvfb", "-displayfd", "1", *screen)
         self.environment["DBUS_SESSION_BUS_ADDRESS"] = self.start_server(
             "dbus-daemon", "--session", "--nofork", "--print-address")

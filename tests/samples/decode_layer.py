@@ -1,5 +1,4 @@
-#!/usr/bin/env python3
-"""Write the sample run: one transformer decode layer, simulated on a chip of 8 matrix and 16 vector cores.
+"""One transformer decode layer, simulated on a chip of 8 matrix and 16 vector cores.
 
 It has a stall worth finding. The orchestrator is held up for long by one allocation, so the MLP is submitted
 late and every core idles. The data is invented and says nothing about any real device.
@@ -31,8 +30,8 @@ class Task:
 class Chip:
     """Runs each task as it is submitted, on the cores that come free first."""
 
-    def __init__(self) -> None:
-        self.random = random.Random(7)
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
         self.tasks: list[Task] = []
         self.func_ids: dict[str, int] = {}
         self.clock = ORIGIN
@@ -84,7 +83,7 @@ class Chip:
         return {"producer": "aicpu", "scheduler_id": thread, "records": records, "metrics": []}
 
 
-def run_layer(chip: Chip) -> None:
+def run_layer(chip: Chip, allocation_us: float, down_us: float) -> None:
     def matrix(name: str, mean_us: float, inputs: list[Task], blocks: int = 1) -> Task:
         return chip.submit({"aic": name}, mean_us, inputs, blocks)
 
@@ -102,13 +101,13 @@ def run_layer(chip: Chip) -> None:
     merged = vector("softmax_merge", 11, heads, 16)
     outputs = [matrix("out_proj", 19, [merged]) for _ in range(8)]
     residual = vector("residual_add", 5, [*outputs, hidden], 8)
-    scratch = chip.submit({}, SLOW_ALLOCATION_US, [])
+    scratch = chip.submit({}, allocation_us, [])
     norm = vector("rms_norm", 7, [residual], 8)
     products = []
     for _ in range(12):
         gate, up = matrix("gate_proj", 27, [norm, scratch]), matrix("up_proj", 27, [norm, scratch])
         products.append(vector("silu_mul", 9, [gate, up], 2))
-    downs = [matrix("down_proj", 30, products[tile // 4 * 3:tile // 4 * 3 + 3]) for tile in range(16)]
+    downs = [matrix("down_proj", down_us, products[tile // 4 * 3:tile // 4 * 3 + 3]) for tile in range(16)]
     vector("residual_add", 5, [*downs, residual], 8)
 
 
@@ -135,16 +134,17 @@ def describe_graph(chip: Chip) -> dict[str, object]:
     return {"runtime": "tensormap_and_ringbuffer", "tasks": tasks, "tensors": tensors, "edges": edges}
 
 
-def main() -> None:
-    chip = Chip()
-    run_layer(chip)
+def write(folder: Path, allocation_us: float = SLOW_ALLOCATION_US, down_us: float = 30, seed: int = 7,
+          **metadata: str) -> Chip:
+    chip = Chip(seed)
+    run_layer(chip, allocation_us, down_us)
     files = {
         "chip_swimlane_records.json": {
             "chip_swimlane_level": 4,
             "metadata": {
                 "runtime": "tensormap_and_ringbuffer", "clock_freq_hz": TICKS_PER_US * 1_000_000, "num_cores": 24,
                 "core_types": [engine for engine, cores in CORES.items() for _ in cores],
-                "core_to_thread": [core % THREADS for core in range(24)],
+                "core_to_thread": [core % THREADS for core in range(24)], **metadata,
             },
             "aicore_tasks": sorted(chip.core_rows),
             "scheduler_tasks": {"producer": "aicpu", "records": sorted(chip.scheduler_rows)},
@@ -154,11 +154,7 @@ def main() -> None:
         "deps.json": describe_graph(chip),
         "name_map.json": {"callable_id_to_name": {str(func): name for name, func in chip.func_ids.items()}},
     }
-    folder = Path(__file__).resolve().parent / "decode-layer"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).write_text(json.dumps(content, separators=(",", ":")) + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()
+    return chip
