@@ -40,8 +40,19 @@ static const MsColumn all_columns[N_CELLS] = {
   { "elements", N_ ("Elements"), MS_UNIT_NUMBER },
 };
 
-static const Cell operand_cells[] = { CYCLE, ADDRESS, MNEMONIC, FUNCTION, DEST,
-                                      SRC0,  SRC1,    SRC2,     ELEMENTS, DISASSEMBLY };
+/* The list ends with N_CELLS. */
+static const Cell *
+list_cells (MsListingKind kind)
+{
+  static const Cell plain[] = { CYCLE,    TASK,     ADDRESS,  ENTRY,       TERMINATOR,
+                                FUNCTION, ENCODING, MNEMONIC, DISASSEMBLY, N_CELLS };
+  static const Cell with_operands[] = { CYCLE, TASK, ADDRESS,   FUNCTION, MNEMONIC, DISASSEMBLY, DEST,   SRC0,
+                                        SRC1,  SRC2, IMMEDIATE, ENCODING, ENTRY,    TERMINATOR,  N_CELLS };
+  static const Cell operands[] = { CYCLE, ADDRESS, MNEMONIC, FUNCTION,    DEST,   SRC0,
+                                   SRC1,  SRC2,    ELEMENTS, DISASSEMBLY, N_CELLS };
+
+  return kind == MS_LISTING_PLAIN ? plain : kind == MS_LISTING_WITH_OPERANDS ? with_operands : operands;
+}
 
 /* The operand records of one uid. */
 typedef struct
@@ -54,7 +65,7 @@ typedef struct
   MsRun *run;
   MsTile tile;
   GArray *rows; /* guint32 records */
-  Cell cells[N_CELLS];
+  const Cell *cells;
   MsColumn columns[N_CELLS];
   MsIdMap elements_of; /* by uid */
   GArray *elements;
@@ -189,17 +200,14 @@ ms_tile_instructions_report (const MsTileQuery *query, MsListingKind kind, GErro
 
   Listing *self = new_listing (query);
   MsReport *report = ms_tile_query_new_report (query);
-  guint n_columns = kind == MS_LISTING_PLAIN           ? DEST
-                    : kind == MS_LISTING_WITH_OPERANDS ? ELEMENTS
-                                                       : G_N_ELEMENTS (operand_cells);
+  guint n_columns = 0;
 
   self->disassembly = disassembly;
-  for (guint i = 0; i < n_columns; i++)
+  for (self->cells = list_cells (kind); self->cells[n_columns] != N_CELLS; n_columns++)
     {
-      self->cells[i] = kind >= MS_LISTING_OPERANDS ? operand_cells[i] : (Cell) i;
-      self->columns[i] = all_columns[self->cells[i]];
-      if (self->cells[i] == DISASSEMBLY && disassembly == NULL)
-        self->columns[i].title = NULL;
+      self->columns[n_columns] = all_columns[self->cells[n_columns]];
+      if (self->cells[n_columns] == DISASSEMBLY && disassembly == NULL)
+        self->columns[n_columns].title = NULL;
     }
   if (kind != MS_LISTING_PLAIN)
     join_operands (self);

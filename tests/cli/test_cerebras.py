@@ -145,9 +145,13 @@ class CerebrasTest(ScratchTest):
         self.cli("show", self.sample, "--tile", "9.9", status=2)
         metadata = self.traces / "metadata"
         text = metadata.read_text()
-        for old, new, words in [("= le", "= be", "line 2"), (" inst_ptr;", " other;", "inst_ptr")]:
+        for old, new, words in [("= le", "= be", "line 2"), (" inst_ptr;", " other;", "inst_ptr"),
+                                ("\nevent", "\n\0event", "line 4")]:
             metadata.write_text(text.replace(old, new))
             self.assertIn(words, self.cli("info", self.sample, status=1).stderr)
+        (self.traces / "global_simdata.json").write_text('{"xsize": 4, "ysize": 2, "traceFiles": "3"}')
+        self.assertIn("traceFiles", self.cli("info", self.sample, status=1).stderr)
+        (self.traces / "global_simdata.json").write_text('{"xsize": 4, "ysize": 2, "traceFiles": null}')
         for flags, words in [(2, "tile 0"), (0, "e_flags")]:
             cerebras.write_program(self.sample / "out/bin/second.elf", ["main"], flags=flags)
             self.assertIn(words, self.cli("info", self.sample, status=1).stderr)

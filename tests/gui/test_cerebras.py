@@ -78,7 +78,7 @@ class CerebrasTest(WindowTest):
         self.input("type", "o*r")
         self.keys("Return", "Escape")
         self.assert_state("select", "outer")
-        self.assertEqual(self.row()[5:9], ["outer", "0x0000", "mov", "0x0002"])
+        self.assertEqual(self.row()[3:6], ["outer", "mov", "0x0002"])
 
         objdump = self.scratch / "objdump"
         objdump.write_text("#!/bin/sh\nprintf 'Disassembly of section .text:\\n 120: 6f 7c \\tadd r1\\n'\n")

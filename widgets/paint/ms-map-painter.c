@@ -52,7 +52,8 @@ ms_map_scene_locate (const MsMapScene *self, MsMapPoint point)
 static MsColor
 get_color (const MsTheme *theme, double share)
 {
-  return ms_color_for_heat (theme->dark ? 1 - share : share);
+  return theme->dark ? ms_color_mix (theme->grid, ms_color_for_heat (1.0 / 3), (guint) (256 * share))
+                     : ms_color_for_heat (share);
 }
 
 static gboolean

@@ -142,9 +142,10 @@ read_programs (MsRun *run, MsJob *job, GError **error)
 static gboolean
 read_grid (MsRun *run, GError **error)
 {
+  static const char *const keys[] = { "xsize", "ysize", "traceFiles" };
   MsCerebras *self = run->records;
   char *path = g_build_filename (self->trace_directory, "global_simdata.json", NULL);
-  gint64 width = 0, height = 0, n_streams = 0;
+  gint64 width = 0, height = 0, n_streams = 0, *numbers[] = { &width, &height, &n_streams };
 
   g_ptr_array_add (run->inputs, path);
   if (g_file_test (path, G_FILE_TEST_EXISTS))
@@ -155,14 +156,16 @@ read_grid (MsRun *run, GError **error)
       if (json == NULL)
         return FALSE;
       MS_JSON_FOREACH_MEMBER (json, &key)
-        if (ms_text_is (key, "xsize"))
-          ms_json_read_int (json, &width);
-        else if (ms_text_is (key, "ysize"))
-          ms_json_read_int (json, &height);
-        else if (ms_text_is (key, "traceFiles"))
-          ms_json_read_int (json, &n_streams);
-        else
-          ms_json_skip (json);
+        {
+          gsize i = 0;
+
+          while (i < G_N_ELEMENTS (keys) && !ms_text_is (key, keys[i]))
+            i++;
+          if (i == G_N_ELEMENTS (keys) || ms_json_peek (json) == MS_JSON_NULL)
+            ms_json_skip (json);
+          else if (!ms_json_read_int (json, numbers[i]))
+            ms_json_fail (json, MS_ERROR_MALFORMED, _ ("“%s” must be written as an integer"), keys[i]);
+        }
       if (!ms_json_finish (json, error))
         return FALSE;
     }

@@ -64,7 +64,7 @@ take (Parser *self)
     for (end++; *end != '\0' && *end != '"'; end++)
       end += end[0] == '\\' && end[1] != '\0';
   else
-    while (g_ascii_isalnum (*end) || *end == '_' || *end == '.' || *end == '-')
+    while (g_ascii_isalnum (*end) || *end == '_' || *end == '.' || *end == '-' || (guchar) *end >= 0x80)
       end++;
   if (end == start && *end != '\0')
     end += end[0] == ':' && end[1] == '=' ? 2 : 1;
@@ -269,6 +269,16 @@ ms_ctf_schema_read (const char *path, GError **error)
 
   if (text == NULL)
     return NULL;
+  if (strlen (text->str) < text->len)
+    {
+      guint line = 1;
+
+      for (const char *at = text->str; *at != '\0'; at++)
+        line += *at == '\n';
+      ms_fail (error, MS_ERROR_MALFORMED,
+               _ ("%s: line %u: there is a NUL byte; only metadata in text can be read"), path, line);
+      return NULL;
+    }
 
   g_autoptr (MsCtfSchema) self = g_new0 (MsCtfSchema, 1);
   Parser parser = { self, path, text->str, "", 1 };
