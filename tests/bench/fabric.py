@@ -18,7 +18,7 @@ ANY_TILE, ANY_ROW = 0xFEDCBA98, 0xF1E2D3C4
 
 def record(event, **values):
     values["tile_index"] = ANY_TILE
-    return struct.pack("<QQ", list(LAYOUTS).index(event), values["cycle"]) + b"".join(
+    return struct.pack("<QQ", list(LAYOUTS).index(event), 0) + b"".join(
         struct.pack("<" + CODES[size], values.get(name, 0)) if size else values[name].encode() + b"\0"
         for name, size in LAYOUTS[event].items())
 
