@@ -28,6 +28,16 @@
     <sub-class-of type="application/json"/>
     <glob pattern="merged_swimlane.json"/>
   </mime-type>
+  <mime-type type="application/x-intel-npu-report+json">
+    <comment>Intel NPU profile</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="profiling.json"/>
+  </mime-type>
+  <mime-type type="application/x-intel-npu-counters">
+    <comment>Intel NPU counters</comment>
+    <glob pattern="profiling.out"/>
+    <glob pattern="profiling-0.bin"/>
+  </mime-type>
   <mime-type type="application/x-speedscope+json">
     <comment>speedscope profile</comment>
     <sub-class-of type="application/json"/>

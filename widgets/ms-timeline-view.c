@@ -340,6 +340,13 @@ ms_timeline_view_set_all_arrows (MsTimelineView *self, gboolean all_arrows)
 }
 
 void
+ms_timeline_view_set_by_engine (MsTimelineView *self, gboolean by_engine)
+{
+  self->scene.by_engine = by_engine;
+  ms_canvas_repaint (MS_CANVAS (self));
+}
+
+void
 ms_timeline_view_set_filter (MsTimelineView *self, const char *filter)
 {
   g_free (self->scene.plan->filter);

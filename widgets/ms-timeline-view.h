@@ -26,6 +26,7 @@ void ms_timeline_view_set_estimate (MsTimelineView *self, const MsEstimate *esti
 void ms_timeline_view_set_highlight (MsTimelineView *self, const MsHighlight *highlight);
 
 void ms_timeline_view_set_all_arrows (MsTimelineView *self, gboolean all_arrows);
+void ms_timeline_view_set_by_engine (MsTimelineView *self, gboolean by_engine);
 void ms_timeline_view_set_filter (MsTimelineView *self, const char *filter);
 void ms_timeline_view_set_selection (MsTimelineView *self, MsRef ref);
 

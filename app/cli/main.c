@@ -6,6 +6,7 @@
 #include "model/analysis/ms-comparison-report.h"
 #include "model/core/ms-text.h"
 #include "model/formats/cerebras/ms-cerebras.h"
+#include "model/formats/npu/ms-npu.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 
 #include <signal.h>
@@ -60,6 +61,8 @@ find_sources (MsArguments *arguments, GError **error)
   ms_options_set_flag (arguments->options, &ms_option_command_line, TRUE);
   if (ms_options_get (arguments->options, &ms_option_trace_dir) != NULL)
     search = (MsSearch){ &ms_format_cerebras };
+  else if (ms_options_get (arguments->options, &ms_option_blob) != NULL)
+    search = (MsSearch){ &ms_format_npu_raw };
   else if (ms_ranks_are_selected (arguments->options))
     search = (MsSearch){ &ms_format_simpler_ranks };
   if (arguments->paths == NULL)

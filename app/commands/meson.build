@@ -9,6 +9,7 @@ commands_sources = files(
   'ms-general-commands.c',
   'ms-host-commands.c',
   'ms-inspection.c',
+  'ms-npu-commands.c',
   'ms-opening.c',
   'ms-overview.c',
   'ms-pictures.c',

@@ -6,16 +6,17 @@
 #include "app/commands/ms-export-command.h"
 #include "app/commands/ms-general-commands.h"
 #include "app/commands/ms-host-commands.h"
+#include "app/commands/ms-npu-commands.h"
 #include "app/commands/ms-simpler-commands.h"
 #include "model/io/ms-files.h"
 
 const MsCommand *const *
 ms_commands_list (void)
 {
-  static const MsCommand *const *const families[] = { ms_simpler_commands,  ms_change_commands,
-                                                      ms_host_commands,     ms_args_commands,
-                                                      ms_cerebras_commands, ms_general_commands,
-                                                      ms_export_commands };
+  static const MsCommand *const *const families[] = { ms_npu_commands,     ms_simpler_commands,
+                                                      ms_change_commands,  ms_host_commands,
+                                                      ms_args_commands,    ms_cerebras_commands,
+                                                      ms_general_commands, ms_export_commands };
   static const MsCommand **commands;
 
   if (g_once_init_enter (&commands))

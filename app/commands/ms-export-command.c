@@ -1,8 +1,10 @@
 #include "app/commands/ms-export-command.h"
 
 #include "app/commands/ms-export.h"
+#include "app/commands/ms-npu-commands.h"
 #include "app/commands/ms-simpler-commands.h"
 #include "model/formats/cerebras/ms-channels.h"
+#include "model/formats/npu/ms-npu.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/stacks/ms-folded.h"
@@ -90,6 +92,7 @@ static const MsCommand export = {
                              &ms_option_one_run,
                              &ms_option_overhead,
                              &ms_option_highlight,
+                             &ms_option_variants,
                              &ms_option_edge_mode,
                              &ms_option_tensor_info,
                              &ms_option_direction,
@@ -113,6 +116,7 @@ static const MsCommand export = {
                                     &ms_option_host_log,
                                     &ms_option_rank_pid,
                                     &ms_option_no_diff,
+                                    MS_NPU_READER_OPTIONS,
                                     MS_CEREBRAS_READER_OPTIONS,
                                     MS_VIEW_OPTIONS,
                                     MS_CHANNEL_FLAGS),

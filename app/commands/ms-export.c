@@ -6,12 +6,15 @@
 #include "app/commands/ms-simpler-commands.h"
 #include "model/analysis/ms-ranks-report.h"
 
+#include "app/commands/ms-npu-commands.h"
 #include "model/export/ms-graph-write.h"
 #include "model/export/ms-html.h"
 #include "model/export/ms-stacks-write.h"
 #include "model/export/ms-tracks.h"
+#include "model/export/npu/ms-npu-write.h"
 #include "model/export/simpler/ms-capture-chrome.h"
 #include "model/export/simpler/ms-host-write.h"
+#include "model/formats/npu/ms-npu.h"
 #include "model/formats/simpler/ms-simpler.h"
 
 #include <math.h>
@@ -86,6 +89,18 @@ write_merged_chrome (MsExportRequest *request, MsOutput *out, MsJob *job, GError
   return TRUE;
 }
 
+/* A report keeps the variants that it has; raw counters always have them, and give them only if asked. */
+static gboolean
+write_npu (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJob *job, GError **error)
+{
+  (g_str_equal (self->format, "text") ? ms_npu_write_text : ms_npu_write_chrome) (
+      request->run,
+      ms_npu_get (request->run)->blob == NULL
+          || ms_options_get (request->options, &ms_option_variants) != NULL,
+      out);
+  return TRUE;
+}
+
 static gboolean
 write_chrome (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJob *job, GError **error)
 {
@@ -99,6 +114,11 @@ write_chrome (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJ
 
   if (ms_simpler_get (request->run) != NULL)
     return ms_capture_write_chrome (request->run, &options, out, request->notices, job, error);
+  if (ms_npu_get (request->run) != NULL && highlight >= 0)
+    return ms_fail (error, MS_ERROR_UNSUITABLE,
+                    _ ("%s: a path can be marked in its pictures, but not in its trace"), request->run->path);
+  if (ms_npu_get (request->run) != NULL && !request->range.has_range)
+    return write_npu (self, request, out, job, error);
   if (ms_ranks_get (request->run) != NULL && highlight < 0)
     return write_merged_chrome (request, out, job, error);
   if (ms_host_get (request->run) != NULL && !ms_host_get (request->run)->is_drawn_by_run && highlight < 0
@@ -221,6 +241,7 @@ const MsExport ms_exports[] = {
     .needs_path = TRUE, .variant = MS_PATH_OBSERVED },
   { MS_VIEW_TIMELINE, "cpm-static", N_ ("Chrome Trace, Static Path…"), "CPM_static.json", write_chrome,
     .needs_path = TRUE, .variant = MS_PATH_STATIC },
+  { MS_VIEW_TIMELINE, "text", N_ ("Text Report…"), ".txt", write_npu },
   { MS_VIEW_TIMELINE, "perfetto", N_ ("Perfetto Trace…"), ".pftrace", write_tracks, TRUE,
     .variant = PERFETTO },
   { MS_VIEW_TIMELINE, "speedscope", N_ ("Speedscope Profile…"), ".speedscope.json", write_tracks, TRUE,
@@ -257,6 +278,8 @@ ms_export_applies (const MsExport *self, const MsExportRequest *request)
   return (request->run->shapes & needed) == needed
          && (self->view != MS_VIEW_OVERVIEW || ms_overview_applies (request->run))
          && (self->view != MS_VIEW_REPORTS || request->table != NULL)
+         && (self->write != write_npu || ms_npu_get (request->run) != NULL)
+         && ((self->write != write_graph_text && !self->needs_path) || ms_simpler_get (request->run) != NULL)
          && (!self->needs_path || ms_run_check_schedules (request->run, NULL));
 }
 

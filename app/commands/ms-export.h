@@ -41,7 +41,7 @@ typedef struct
     char *filter;
     GHashTable *groups;
     int path; /* MsPathKind */
-    gboolean dims, all_arrows;
+    gboolean dims, all_arrows, by_engine;
   } timeline;
   struct
   {

@@ -3,6 +3,7 @@
 #include "model/analysis/ms-args-report.h"
 #include "model/analysis/ms-comparison-report.h"
 #include "model/analysis/ms-explain.h"
+#include "model/analysis/ms-npu-reports.h"
 #include "model/analysis/ms-reduction.h"
 #include "model/analysis/ms-slice-totals.h"
 #include "model/analysis/ms-summary.h"
@@ -105,12 +106,15 @@ static MsReport *
 describe_run (MsRun *run, MsJob *job)
 {
   MsReport *report = ms_report_new (run->name);
-  g_autoptr (MsCallTree) tree = run->n_schedules == 0 ? get_stacks (run, job) : NULL;
+  g_autoptr (MsCallTree) tree =
+      run->n_schedules == 0 && ms_npu_get (run) == NULL ? get_stacks (run, job) : NULL;
 
   ms_report_set_subtitle (report, "%s", run->summary);
   if (tree != NULL)
     add_heaviest (run, tree, report, job);
-  if (run->n_schedules > 0)
+  if (ms_npu_get (run) != NULL)
+    ms_npu_add_brief (run, report);
+  else if (run->n_schedules > 0)
     ms_summary_add_brief (run, report);
   ms_report_add_heading (report, _ ("Nothing is selected"));
   ms_report_add_paragraph (
@@ -124,6 +128,10 @@ describe_run (MsRun *run, MsJob *job)
 MsReport *
 ms_inspect (MsRun *run, MsRef ref, MsJob *job, GError **error)
 {
+  MsReport *layer = ms_npu_get (run) != NULL ? ms_npu_describe_name (run, ref) : NULL;
+
+  if (layer != NULL)
+    return layer;
   if (ms_ref_is_name (ref))
     return describe_name (run, ref, job, error);
   if (ref.kind == MS_REF_ARG)

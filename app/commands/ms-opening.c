@@ -2,6 +2,7 @@
 
 #include "model/core/ms-parallel.h"
 #include "model/formats/args-dump/ms-args-run.h"
+#include "model/formats/npu/ms-npu.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 #include "model/io/ms-files.h"
 
@@ -35,6 +36,38 @@ const MsOption *
 ms_opening_find_remedy (const GError *error)
 {
   return g_error_matches (error, MS_ERROR, MS_ERROR_UNRECOGNISED) ? &ms_option_host_log : NULL;
+}
+
+MsSearch
+ms_opening_get_search (const MsOptions *options)
+{
+  return (MsSearch){ ms_options_get (options, &ms_option_blob) != NULL ? &ms_format_npu_raw : NULL };
+}
+
+void
+ms_opening_complete (MsOptions *options, const char *blob)
+{
+  ms_options_set (options, &ms_option_blob, blob, NULL);
+}
+
+static gboolean
+may_hold_counters (const char *path)
+{
+  g_autofree char *inside = ms_npu_find_raw (path);
+
+  return inside != NULL || g_str_has_suffix (path, ".out") || g_str_has_suffix (path, ".bin");
+}
+
+const char *
+ms_opening_pair (const char *first, const char *second, MsOptions *options)
+{
+  const char *blob = ms_npu_has_blob_name (first) ? first : second,
+             *counters = blob == first ? second : first;
+
+  if (!ms_npu_has_blob_name (blob) || !may_hold_counters (counters))
+    return NULL;
+  ms_opening_complete (options, blob);
+  return counters;
 }
 
 static gboolean

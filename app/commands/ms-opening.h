@@ -32,4 +32,13 @@ MsSource *ms_opening_find_merge (const char *path, const GPtrArray *sources, MsJ
 /* If a merge failed with @error for want of a host log, returns the option that names one; else NULL. */
 const MsOption *ms_opening_find_remedy (const GError *error);
 
+/* How to look for a run, given the readers' @options. */
+MsSearch ms_opening_get_search (const MsOptions *options);
+
+/* Names the blob for want of which a load failed with MS_ERROR_INCOMPLETE. */
+void ms_opening_complete (MsOptions *options, const char *blob);
+
+/* If two paths are counters and a blob, in either order, puts the blob in @options and returns the other. */
+const char *ms_opening_pair (const char *first, const char *second, MsOptions *options);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsDocument, ms_document_free)

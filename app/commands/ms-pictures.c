@@ -122,6 +122,7 @@ dress_timeline (const Easel *self, MsTimelineScene *scene, GError **error)
     }
   scene->plan->filter = g_strdup (request->timeline.filter);
   scene->plan->groups = request->timeline.groups != NULL ? g_hash_table_ref (request->timeline.groups) : NULL;
+  scene->by_engine = request->timeline.by_engine;
   scene->all_arrows = request->timeline.all_arrows;
   scene->path = ms_run_get_path_lane (request->run,
                                       highlight >= 0 ? MS_PATH_OBSERVED + highlight : request->timeline.path,

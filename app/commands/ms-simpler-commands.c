@@ -10,6 +10,7 @@
 #include "model/analysis/ms-wait-reduction.h"
 #include "model/export/simpler/ms-critical-path-markdown.h"
 #include "model/export/simpler/ms-deps-text.h"
+#include "model/formats/npu/ms-npu.h"
 #include "model/formats/simpler/ms-simpler.h"
 
 static gboolean
@@ -55,6 +56,10 @@ static const MsOption option_stdout = {
 
 static const MsOption *const capture_options[] = { &ms_option_deps_json, &ms_option_func_names,
                                                    &ms_option_kernel_config, NULL };
+
+/* The path analyses also take the barriers of raw NPU counters. */
+static const MsOption *const schedule_options[] = { &ms_option_deps_json, &ms_option_func_names,
+                                                    &ms_option_kernel_config, MS_NPU_READER_OPTIONS, NULL };
 
 static gboolean
 check_capture (MsRun *run, GError **error)
@@ -130,7 +135,7 @@ static const MsCommand critical_path = {
   .title = N_ ("Critical path"),
   .summary = N_ ("Which chain of tasks set the run time, and what each waited for"),
   .flags = MS_COMMAND_TAKES_ALL,
-  .search = { &ms_format_simpler_capture, .everywhere = TRUE },
+  .search = { &ms_format_simpler_capture, .everywhere = TRUE, .or_npu = TRUE },
   .newest = &ms_format_simpler_capture,
   .options = MS_OPTION_LIST (&option_top,
                              &ms_option_tolerance,
@@ -138,7 +143,7 @@ static const MsCommand critical_path = {
                              &option_report,
                              &option_traces,
                              &option_stdout),
-  .reader_options = capture_options,
+  .reader_options = schedule_options,
   .implied = MS_OPTION_LIST (&ms_option_without_tensors),
   .check = ms_run_check_schedules,
   .report = report_critical_path,
@@ -149,7 +154,7 @@ static const MsCommand critical_path = {
 static gboolean
 check_tasks (MsRun *run, GError **error)
 {
-  return run->n_schedules > 0 || ms_run_check_schedules (run, error);
+  return (run->n_schedules > 0 || ms_run_check_schedules (run, error)) && check_capture (run, error);
 }
 
 static MsReport *
@@ -192,10 +197,10 @@ static const MsCommand explain = {
   .name = "explain",
   .title = N_ ("Explain"),
   .summary = N_ ("Why one task started when it did"),
-  .search = { &ms_format_simpler_capture },
+  .search = { &ms_format_simpler_capture, .or_npu = TRUE },
   .newest = &ms_format_simpler_capture,
   .options = MS_OPTION_LIST (&option_task, &ms_option_one_run),
-  .reader_options = capture_options,
+  .reader_options = schedule_options,
   .implied = MS_OPTION_LIST (&ms_option_without_tensors),
   .check = ms_run_check_schedules,
   .report = report_explain,

@@ -100,6 +100,18 @@ show_refusal (MsTab *self, const char *message)
 }
 
 static void
+ask_for_blob (MsTab *self, const char *message)
+{
+  GtkWidget *status = new_status ("document-open-symbolic", _ ("Which Model Is This Of?"),
+                                  ms_message_label_new (message), _ ("Choose Blob…"), "tab.choose-blob");
+
+  adw_status_page_set_description (ADW_STATUS_PAGE (status),
+                                   _ ("Drop the compiled blob here, or choose it."));
+  adw_bin_set_child (self->content, status);
+  gtk_widget_grab_focus (gtk_widget_get_last_child (adw_status_page_get_child (ADW_STATUS_PAGE (status))));
+}
+
+static void
 on_choice_activated (MsTab *self, GtkListBoxRow *row)
 {
   g_signal_emit_by_name (self, "open", self->choices->pdata[gtk_list_box_row_get_index (row)]);
@@ -236,7 +248,7 @@ load (gpointer data, MsJob *job, GError **error)
 
   if (loading->sources == NULL)
     {
-      loading->sources = ms_discover (loading->path, (MsSearch){ 0 }, job, error);
+      loading->sources = ms_discover (loading->path, ms_opening_get_search (loading->options), job, error);
       if (loading->sources == NULL)
         return NULL;
       g_ptr_array_sort (loading->sources, compare_ages);
@@ -313,6 +325,8 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
       ms_banner_show (self->banner, error->message, _ ("Try Again"), "tab.reload");
       ms_document_view_reset_choices (ms_tab_get_document_view (self));
     }
+  else if (g_error_matches (error, MS_ERROR, MS_ERROR_INCOMPLETE))
+    ask_for_blob (self, error->message);
   else
     show_refusal (self, error->message);
   if (clock != NULL && self->settling == 0)
@@ -515,6 +529,39 @@ on_choose_log (GtkWidget *widget, const char *action, GVariant *unused)
                    (gpointer) MS_TAB (widget)->remedy, NULL);
 }
 
+gboolean
+ms_tab_take_companion (MsTab *self, GFile *file)
+{
+  const char *path = g_file_peek_path (file);
+
+  path = path != NULL && self->path != NULL && ms_tab_get_run_view (self) == NULL
+             ? ms_opening_pair (self->path, path, self->options)
+             : NULL;
+  if (path == NULL)
+    return FALSE;
+
+  char *copy = g_strdup (path);
+
+  g_free (self->path);
+  self->path = copy;
+  start_loading (self, NULL, self->path);
+  emit_changed (self);
+  return TRUE;
+}
+
+static void
+on_blob_chosen (GtkWidget *widget, GFile *file, gpointer unused)
+{
+  ms_opening_complete (MS_TAB (widget)->options, g_file_peek_path (file));
+  ms_tab_reload (MS_TAB (widget));
+}
+
+static void
+on_choose_blob (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ms_choose_files (widget, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("Choose Blob"), NULL, on_blob_chosen, NULL, NULL);
+}
+
 static void
 on_reload (GtkWidget *widget, const char *action, GVariant *unused)
 {
@@ -555,6 +602,7 @@ ms_tab_class_init (MsTabClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ms_tab_finalize;
   g_signal_new ("changed", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("open", MS_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose-blob", NULL, on_choose_blob);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.reload", NULL, on_reload);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose-log", NULL, on_choose_log);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.choose", "(uu)", on_choose);

@@ -36,3 +36,6 @@ gboolean ms_tab_is_loading (MsTab *self);
 /* Both are NULL unless it shows a run. The second is that of the side in view. */
 MsDocumentView *ms_tab_get_document_view (MsTab *self);
 MsRunView *ms_tab_get_run_view (MsTab *self);
+
+/* If the tab shows no run yet, and its file and @file make one together, loads that and returns TRUE. */
+gboolean ms_tab_take_companion (MsTab *self, GFile *file);

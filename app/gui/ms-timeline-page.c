@@ -21,7 +21,7 @@ struct _MsTimelinePage
   GtkEditable *filter;
   GtkWidget *path_controls;
   GtkDropDown *path_kind;
-  GtkToggleButton *dim, *arrows, *overhead, *show_tables, *what_if;
+  GtkToggleButton *dim, *arrows, *by_engine, *overhead, *show_tables, *what_if;
   GtkBox *below;
 
   const MsPathLane *path;
@@ -131,6 +131,12 @@ on_arrows_toggled (MsTimelinePage *self)
 }
 
 static void
+on_coloring_toggled (MsTimelinePage *self)
+{
+  ms_timeline_view_set_by_engine (self->view, gtk_toggle_button_get_active (self->by_engine));
+}
+
+static void
 ms_timeline_page_step (MsPage *page, gboolean backwards)
 {
   MsTimelinePage *self = MS_TIMELINE_PAGE (page);
@@ -148,8 +154,10 @@ find_matches (gpointer data, MsJob *job, GError **error)
   MsRequest *request = data;
   const MsTimeline *timeline = ms_run_get_timeline (request->run, job, error);
 
-  return *request->search != '\0' ? ms_highlight_search (request->run, timeline, request->search, job, error)
-                                  : ms_highlight_new_for_ref (request->run, timeline, request->selection);
+  return *request->search != '\0'
+             ? ms_highlight_search (request->run, timeline, request->search, job, error)
+             : ms_highlight_new_for_ref (request->run, timeline,
+                                         ms_run_widen (request->run, request->selection));
 }
 
 static void
@@ -193,7 +201,7 @@ ms_timeline_page_selection_changed (MsPage *page)
   MsRef selection = ms_session_get_selection (get_session (self));
 
   ms_timeline_view_set_selection (self->view, selection);
-  self->wants_name = ms_ref_is_name (selection);
+  self->wants_name = ms_ref_is_name (ms_run_widen (ms_page_get_run (page), selection));
   if (*ms_session_get_search (get_session (self)) == '\0')
     ms_timeline_page_search_changed (page);
 }
@@ -392,6 +400,8 @@ ms_timeline_page_start (MsPage *page)
   ms_page_follow_canvas (page, MS_CANVAS (self->view));
   ms_tables_pane_set_page (self->tables, page);
   gtk_widget_set_visible (GTK_WIDGET (self->arrows), run->format->list_arrows != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->by_engine),
+                          ms_timeline_view_get_scene (self->view)->timeline->has_lane_colors);
   gtk_widget_set_visible (GTK_WIDGET (self->overhead), ms_overhead_check (run, NULL));
   if (ms_command_applies (ms_command_find ("what-if"), run, NULL))
     add_what_if (self);
@@ -438,6 +448,7 @@ ms_timeline_page_describe (MsPage *page, MsExportRequest *request)
   request->timeline.filter = g_strdup (scene->plan->filter);
   request->timeline.path = (int) gtk_drop_down_get_selected (self->path_kind);
   request->timeline.dims = gtk_toggle_button_get_active (self->dim);
+  request->timeline.by_engine = scene->by_engine;
   request->timeline.all_arrows = scene->all_arrows;
   ms_options_set_flag (request->options, &ms_option_overhead, scene->overhead != NULL);
   if (request->width > 0)
@@ -490,6 +501,7 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, path_kind);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, dim);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, arrows);
+  gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, by_engine);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, show_tables);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, overhead);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, what_if);
@@ -499,6 +511,7 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_overhead_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_arrows_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_coloring_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_range_dragged);
   gtk_widget_class_bind_template_callback (widget_class, update_highlight);
 }

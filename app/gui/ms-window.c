@@ -150,7 +150,10 @@ on_page_detached (MsWindow *self, AdwTabPage *page)
 void
 ms_window_open (MsWindow *self, GFile *file, const MsOptions *options)
 {
-  ms_window_add_tab (self, ms_tab_new (file, options));
+  MsTab *tab = ms_window_get_tab (self);
+
+  if (tab == NULL || !ms_tab_take_companion (tab, file))
+    ms_window_add_tab (self, ms_tab_new (file, options));
 }
 
 static gboolean

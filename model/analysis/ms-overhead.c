@@ -40,7 +40,9 @@ ms_overhead_check (MsRun *run, GError **error)
         && capture->tracks[i].scheduler != capture->scheduler)
       return ms_fail (error, MS_ERROR_UNSUITABLE,
                       _ ("%s: its scheduler rows and streams disagree on the producer"), run->path);
-  return ms_run_check_schedules (run, error);
+  return ms_run_check_schedules (run, error)
+         && (capture != NULL
+             || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: not a simpler capture"), run->path));
 }
 
 static int

@@ -110,7 +110,8 @@ ms_run_check_schedules (MsRun *run, GError **error)
   if (run->n_schedules > 0 && run->why_no_dependencies == NULL)
     return TRUE;
   return ms_fail (error, MS_ERROR_UNSUITABLE, "%s: %s", run->path,
-                  run->n_schedules > 0 ? run->why_no_dependencies : _ ("it has no tasks with times"));
+                  run->why_no_dependencies != NULL ? run->why_no_dependencies
+                                                   : _ ("it has no tasks with times"));
 }
 
 const MsSchedule *

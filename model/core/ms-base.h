@@ -35,6 +35,7 @@ typedef enum
   MS_ERROR_MALFORMED,
   MS_ERROR_TRUNCATED,  /* well formed as far as it goes */
   MS_ERROR_UNSUITABLE, /* sound, but it lacks what was asked of it */
+  MS_ERROR_INCOMPLETE, /* it cannot be read without another file, which is missing or the wrong one */
   MS_ERROR_LIMIT,
   MS_ERROR_USAGE,
 } MsError;

@@ -111,6 +111,7 @@ clear_run (gpointer run)
   ms_string_pool_free (self->names);
   g_ptr_array_unref (self->inputs);
   g_free (self->why_no_dependencies);
+  g_free (self->name_kinds);
   g_free (self->tensors_path);
   g_strfreev (self->parts);
   g_free (self->summary);
@@ -259,6 +260,16 @@ find_record (MsRun *self, const char *text)
 }
 
 MsRef
+ms_run_widen (MsRun *self, MsRef ref)
+{
+  MsRef name = ref.kind == MS_REF_SLICE && self->format->get_summed_name != NULL
+                   ? self->format->get_summed_name (self, ref.index)
+                   : MS_NO_REF;
+
+  return name.kind != MS_REF_NONE ? name : ref;
+}
+
+MsRef
 ms_run_find (MsRun *self, const char *text)
 {
   MsRef ref = self->format->find != NULL ? self->format->find (self, text) : MS_NO_REF;
@@ -306,6 +317,9 @@ ms_run_flag_names (const MsRun *self, MsRef ref)
 
   if (ref.kind == MS_REF_NAME && ref.index < self->first_group_name)
     flags[ref.index] = 1;
+  if (ref.kind == MS_REF_NAME && self->name_kinds != NULL && self->name_kinds[ref.index] == MS_NONE)
+    for (guint32 name = 0; name < count; name++)
+      flags[name] |= self->name_kinds[name] == ref.index;
   if (!ms_ref_is_name (ref) || flags[ref.index])
     return flags;
 

@@ -54,6 +54,9 @@ typedef struct
   /* Returns the thing of @kind that @ref is part of or stands for: a slice's task, a task's node. */
   MsRef (*convert) (MsRun *run, MsRef ref, MsRefKind kind);
 
+  /* Returns the name whose slices a slice sums up, if it does. */
+  MsRef (*get_summed_name) (MsRun *run, guint32 item);
+
   /* Returns what the inspector shows. */
   MsReport *(*describe) (MsRun *run, MsRef ref);
 
@@ -90,6 +93,7 @@ struct MsRun
   char *summary;     /* one line of counts */
   MsStringPool *names;
   guint32 first_group_name; /* the names from this one on stand only for the families that they name */
+  guint32 *name_kinds;      /* by name: another that stands for it and its like, or MS_NONE. May be NULL */
   GPtrArray *notices;
   GPtrArray *choices; /* MsChoice, for the window */
   MsShapes shapes;
@@ -135,6 +139,9 @@ void ms_run_append_label (MsRun *self, MsRef ref, GString *out);
 MsRef ms_run_convert (MsRun *self, MsRef ref, MsRefKind kind);
 MsRef ms_run_follow (MsRun *self, MsRef ref, MsDirection direction);
 
+/* Returns the name that a slice sums up; else @ref. */
+MsRef ms_run_widen (MsRun *self, MsRef ref);
+
 /* Returns the task or node with the label or id @text; else the record, the name or the family. */
 MsRef ms_run_find (MsRun *self, const char *text);
 
@@ -144,7 +151,7 @@ MsRef ms_run_find_exactly (MsRun *self, const char *query);
 /* Returns the timeline items, as guint32, of a slice's task or else of the slice; @ref itself comes first. */
 GArray *ms_run_list_slices (MsRun *self, MsRef ref);
 
-/* Returns a flag for each name: whether it is the name, or in the family, that @ref names. */
+/* Returns a flag for each name: whether it is the name, or of the kind or family, that @ref names. */
 guint8 *ms_run_flag_names (const MsRun *self, MsRef ref);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsRun, ms_run_unref)

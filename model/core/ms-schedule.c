@@ -79,3 +79,23 @@ ms_schedule_name_core (const MsSchedule *self, const MsScheduleRow *row)
 {
   return g_strdup_printf ("%s_%" G_GINT64_FORMAT, self->engines[row->engine].name, self->core_ids[row->core]);
 }
+
+GArray *
+ms_schedule_rank_neighbours (const MsSchedule *self, guint32 node, MsDirection direction)
+{
+  GArray *tasks = ms_schedule_list_neighbours (self, node, direction, NULL);
+  g_autofree MsKeyed *order = g_new (MsKeyed, tasks->len + 1);
+
+  for (guint i = 0; i < tasks->len; i++)
+    {
+      guint32 task = g_array_index (tasks, guint32, i);
+
+      order[i] = (MsKeyed){ direction == MS_UPSTREAM ? ~ms_signed_key (self->tasks[task].end)
+                                                     : ms_signed_key (self->tasks[task].start),
+                            task };
+    }
+  ms_sort_keyed (order, tasks->len);
+  for (guint i = 0; i < tasks->len; i++)
+    g_array_index (tasks, guint32, i) = order[i].index;
+  return tasks;
+}

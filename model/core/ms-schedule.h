@@ -83,4 +83,7 @@ char *ms_schedule_name_core (const MsSchedule *self, const MsScheduleRow *row);
 GArray *
 ms_schedule_list_neighbours (const MsSchedule *self, guint32 node, MsDirection direction, const guint8 *kept);
 
+/* The same with the producer that ends last, or the consumer that starts first, in front. */
+GArray *ms_schedule_rank_neighbours (const MsSchedule *self, guint32 node, MsDirection direction);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsSchedule, ms_schedule_free)

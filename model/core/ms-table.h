@@ -113,6 +113,7 @@ typedef struct
   const char *key;   /* for programs; NULL if it is only for people */
   const char *title; /* for people, untranslated; NULL if it is only for programs */
   MsUnit unit;
+  guint32 color; /* if not 0, an MsColor: the row's bars of MS_UNIT_SHARE are split among such columns */
 } MsColumn;
 
 /* Appends the translated title and the unit's symbol. */

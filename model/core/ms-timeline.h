@@ -34,6 +34,7 @@ typedef struct
   MsSliceRow *rows;
   guint32 n_rows, n_slices;
   MsCounter *counter; /* in place of rows */
+  MsColor color;      /* of the kind of engine that it is; 0 if it has none */
   const char *unit;   /* of the counter, static and for exports; may be NULL */
 
   const MsCounter *samples; /* borrowed: what the counter sums up in bins, for close views; may be NULL */
@@ -100,8 +101,9 @@ typedef struct
   const MsStringPool *names; /* borrowed */
   MsColor *colors;           /* by name; a builder may change them */
   GPtrArray *groups, *lanes;
-  GArray *periods;            /* MsPeriod, in order */
-  gboolean has_seam;          /* negative ticks are another clock's, which stopped an unknown time before 0 */
+  GArray *periods;   /* MsPeriod, in order */
+  gboolean has_seam; /* negative ticks are another clock's, which stopped an unknown time before 0 */
+  gboolean has_lane_colors;
   const char *overview_title; /* translated and static */
   guint8 *unfinished; /* by item, owned: not 0 for a slice whose end was never recorded. May be NULL */
 

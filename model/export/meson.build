@@ -11,6 +11,7 @@ model_sources += files(
   'ms-report-prose.c',
   'ms-speedscope-write.c',
   'ms-tracks.c',
+  'npu/ms-npu-write.c',
   'simpler/ms-args-text.c',
   'simpler/ms-capture-chrome-arrows.c',
   'simpler/ms-capture-chrome.c',

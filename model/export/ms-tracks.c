@@ -1,6 +1,7 @@
 #include "model/export/ms-tracks.h"
 
 #include "model/export/ms-put.h"
+#include "model/formats/npu/ms-npu.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/trace-event/ms-trace.h"
 
@@ -182,7 +183,10 @@ ms_tracks_append_args (const MsTracks *self, guint32 item, GString *out)
 {
   MsDetail details[MS_MAX_DETAILS];
   guint count = ms_tracks_list_details (self, item, details);
+  const MsNpu *npu = ms_npu_get (self->run);
 
+  if (npu != NULL)
+    return item < npu->n_tasks + npu->n_variants && ms_npu_append_args (&npu->tasks[item], out);
   if (count == 0)
     return ms_trace_get (self->run) != NULL && ms_trace_append_args (ms_trace_get (self->run), item, out);
   for (guint i = 0; i < count; i++)

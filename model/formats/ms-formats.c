@@ -3,6 +3,7 @@
 #include "model/formats/args-dump/ms-args-run.h"
 #include "model/formats/cerebras/ms-cerebras.h"
 #include "model/formats/ms-probe.h"
+#include "model/formats/npu/ms-npu.h"
 #include "model/formats/perfetto/ms-perfetto.h"
 #include "model/formats/simpler-host/ms-host.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
@@ -54,6 +55,14 @@ is_chrome_json (const MsProbe *probe)
   return ms_probe_has (probe, "traceEvents")
          || (*first == '['
              && (*ms_probe_skip_space (first + 1) == '{' || *ms_probe_skip_space (first + 1) == ']'));
+}
+
+static gboolean
+is_npu_report (const MsProbe *probe)
+{
+  const char *first = ms_probe_skip_space (probe->text->str);
+
+  return ((*first != '{' && *first != '[') || is_chrome_json (probe)) && ms_npu_may_begin_report (first);
 }
 
 static gboolean
@@ -117,6 +126,8 @@ static const Entry formats[] = {
   { &ms_format_simpler_args, N_ ("a simpler args dump (args_dump.json)"), is_args_dump, ms_args_dump_find,
     FALSE },
   { &ms_format_speedscope, N_ ("a speedscope profile"), is_speedscope, NULL, FALSE },
+  { &ms_format_npu_report, N_ ("an Intel NPU profile (profiling.json)"), is_npu_report, ms_npu_find, FALSE },
+  { &ms_format_npu_raw, N_ ("raw Intel NPU counters (profiling.out)"), NULL, ms_npu_find_raw, FALSE },
   { &ms_format_chrome_json, N_ ("Trace Event JSON"), is_chrome_json, NULL, FALSE },
   { &ms_format_perfetto, N_ ("a Perfetto trace"), is_perfetto, NULL, FALSE },
   { &ms_format_simpler_host, N_ ("a simpler host log (host.*.log)"), is_host_log, ms_host_find, TRUE },
@@ -139,6 +150,7 @@ static const struct
 } directory_rules[] = {
   { &ms_format_simpler_capture, LOOK_INSIDE }, { &ms_format_simpler_capture, LOOK_IN_PARTS },
   { &ms_format_simpler_deps, LOOK_INSIDE },    { &ms_format_simpler_args, LOOK_INSIDE },
+  { &ms_format_npu_report, LOOK_INSIDE },      { &ms_format_npu_raw, LOOK_INSIDE },
   { &ms_format_simpler_host, LOOK_INSIDE },    { &ms_format_folded, LOOK_INSIDE },
   { &ms_format_cerebras, LOOK_INSIDE },        { &ms_format_simpler_capture, LOOK_BELOW },
 };
@@ -190,7 +202,8 @@ add_source (GPtrArray *sources, const MsFormat *format, const char *root, const 
   g_autofree char *usual = get_entry (format)->find != NULL ? get_entry (format)->find (directory) : NULL;
   g_autofree char *root_name = ms_files_get_name (root);
 
-  source->format = format;
+  source->format =
+      format == &ms_format_npu_report && ms_npu_has_raw_name (path) ? &ms_format_npu_raw : format;
   source->origin = g_strdup (path);
   source->paths = g_strdupv ((char *[]){ (char *) path, NULL });
   source->place = relative != NULL ? g_filename_display_name (relative) : ms_files_get_name (directory);
@@ -274,6 +287,16 @@ refuse (const char *path, const MsFormat *format, GError **error)
     ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s."), path, wanted->str);
 }
 
+static gboolean
+leads_to_npu (const char *path, gboolean is_directory)
+{
+  g_autofree char *directory = is_directory ? g_strdup (path) : g_path_get_dirname (path);
+  g_autofree char *found = ms_npu_find (directory), *capture = ms_simpler_find_records (directory);
+
+  return is_directory ? found != NULL && capture == NULL
+                      : ms_npu_has_raw_name (path) || (found != NULL && ms_files_are_same (found, path));
+}
+
 static GPtrArray *
 discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
 {
@@ -286,6 +309,12 @@ discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
 
       g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", path, g_strerror (code));
       return NULL;
+    }
+  if (search.or_npu && leads_to_npu (path, S_ISDIR (status.st_mode)))
+    {
+      g_autofree char *raw = ms_npu_find_raw (path);
+
+      search = (MsSearch){ raw != NULL ? &ms_format_npu_raw : &ms_format_npu_report };
     }
   if (S_ISDIR (status.st_mode) && search.format == &ms_format_simpler_ranks)
     {
@@ -301,6 +330,8 @@ discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
     search_directory (sources, path, search, job);
   else if (search.format != NULL)
     add_source (sources, search.format, path, path);
+  else if (ms_npu_has_raw_name (path))
+    add_source (sources, &ms_format_npu_raw, path, path);
   else if (!probe_file (sources, path, job, error))
     return NULL;
 
@@ -477,21 +508,54 @@ adopt_archive (MsRun *run, const MsSource *source)
              archive->n_left_out);
 }
 
-MsRun *
-ms_source_load (const MsSource *self, const MsOptions *options, MsJob *job, GError **error)
+static MsRun *
+load_as (const MsSource *self, const MsFormat *format, const MsOptions *options, MsJob *job, GError **error)
 {
-  g_autoptr (MsRun) run = ms_run_new (self->format, self->paths[0]);
+  g_autoptr (MsRun) run = ms_run_new (format, self->paths[0]);
 
   run->name = g_strdup (self->name);
   run->place = g_strdup (self->place);
   for (char **path = self->paths; *path != NULL; path++)
     g_ptr_array_add (run->inputs, g_strdup (*path));
-  if (!self->format->load (run, (const char *const *) self->paths, options, job, error))
+  return format->load (run, (const char *const *) self->paths, options, job, error) ? g_steal_pointer (&run)
+                                                                                    : NULL;
+}
+
+/* An NPU report is a general trace too. The start of a file nearly always tells which it is, and where it
+ * misleads the file is read again. */
+static MsRun *
+load_trace (const MsSource *self, const MsOptions *options, MsJob *job, GError **error)
+{
+  g_autoptr (MsRun) trace = NULL;
+  g_autoptr (GError) failure = NULL;
+
+  if (self->format == &ms_format_chrome_json)
     {
-      rename_error (self->archive, error);
-      return NULL;
+      trace = load_as (self, self->format, options, job, error);
+      if (trace == NULL || !ms_npu_may_be_report (trace))
+        return g_steal_pointer (&trace);
     }
-  if (self->archive != NULL)
+
+  MsRun *report = load_as (self, &ms_format_npu_report, options, job, &failure);
+
+  if (g_error_matches (failure, MS_ERROR, MS_ERROR_UNRECOGNISED))
+    return trace != NULL ? g_steal_pointer (&trace)
+                         : load_as (self, &ms_format_chrome_json, options, job, error);
+  if (report == NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return report;
+}
+
+MsRun *
+ms_source_load (const MsSource *self, const MsOptions *options, MsJob *job, GError **error)
+{
+  MsRun *run = self->format == &ms_format_chrome_json || self->format == &ms_format_npu_report
+                   ? load_trace (self, options, job, error)
+                   : load_as (self, self->format, options, job, error);
+
+  if (run == NULL)
+    rename_error (self->archive, error);
+  else if (self->archive != NULL)
     adopt_archive (run, self);
-  return g_steal_pointer (&run);
+  return run;
 }

@@ -24,6 +24,7 @@ typedef struct
   const MsFormat *format; /* look only for this format's files; NULL for any */
   gboolean everywhere;    /* look below a directory even if it holds such a file itself */
   gboolean stays_near;    /* look no further below than the folders of ranks and of retained runs */
+  gboolean or_npu;        /* take an NPU profile, by its usual name, in place of that format */
 } MsSearch;
 
 /* Returns what @path opens as: an array of one MsSource, or of several to choose from. An archive opens as

@@ -6,8 +6,8 @@
 #define MAX_KEYS 1024
 #define MAX_VALUE 256
 
-static GString *
-read_head (const char *path, MsInputMode mode, GError **error)
+GString *
+ms_probe_read_head (const char *path, MsInputMode mode, GError **error)
 {
   g_autoptr (MsInput) input = ms_input_open (path, mode, NULL, error);
   g_autoptr (GString) head = g_string_sized_new (MS_PROBE_HEAD_SIZE);
@@ -48,8 +48,8 @@ ms_probe_new (const char *path, MsProbeTest is_settled, MsJob *job, GError **err
 
   self->path = g_strdup (path);
   self->keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  self->head = read_head (path, MS_INPUT_BINARY, error);
-  self->text = self->head != NULL ? read_head (path, MS_INPUT_TEXT, error) : NULL;
+  self->head = ms_probe_read_head (path, MS_INPUT_BINARY, error);
+  self->text = self->head != NULL ? ms_probe_read_head (path, MS_INPUT_TEXT, error) : NULL;
   if (self->text == NULL)
     return NULL;
   if (*ms_probe_skip_space (self->text->str) == '{')

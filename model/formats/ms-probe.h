@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/core/ms-job.h"
+#include "model/io/ms-input.h"
 
 #define MS_PROBE_HEAD_SIZE (64 << 10)
 
@@ -16,6 +16,9 @@ typedef struct
 } MsProbe;
 
 typedef gboolean (*MsProbeTest) (const MsProbe *probe);
+
+/* Returns at most MS_PROBE_HEAD_SIZE bytes. */
+GString *ms_probe_read_head (const char *path, MsInputMode mode, GError **error);
 
 /* Reads keys until @is_settled. */
 MsProbe *ms_probe_new (const char *path, MsProbeTest is_settled, MsJob *job, GError **error);

@@ -34,6 +34,18 @@ ms_json_open (const char *path, MsJob *job, GError **error)
 }
 
 MsJson *
+ms_json_open_at (const char *path, gsize offset, MsJob *job, GError **error)
+{
+  g_autoptr (MsJson) self = ms_json_open (path, job, error);
+  g_autofree char *passed = g_malloc (offset);
+
+  if (self == NULL || ms_input_read_fully (self->input, passed, offset, error) < 0)
+    return NULL;
+  self->buffer_offset = offset;
+  return g_steal_pointer (&self);
+}
+
+MsJson *
 ms_json_new_for_text (const char *text, gsize length)
 {
   MsJson *self = ms_json_new (NULL, length + 1);

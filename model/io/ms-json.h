@@ -74,6 +74,8 @@ typedef struct
 /* Takes @input. @capacity is the size of the buffer at first, or 0 for the best. */
 MsJson *ms_json_new (MsInput *input, gsize capacity);
 MsJson *ms_json_open (const char *path, MsJob *job, GError **error);
+/* Passes the first @offset bytes of the text unread. */
+MsJson *ms_json_open_at (const char *path, gsize offset, MsJob *job, GError **error);
 MsJson *ms_json_new_for_text (const char *text, gsize length);
 
 /* Starts a scanner that was made for text afresh, on a copy of other text. */

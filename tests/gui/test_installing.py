@@ -80,7 +80,8 @@ class InstalledTest(WindowTest):
 
     def test_double_clicks_reach_one_window(self):
         self.install_for_the_user()
-        for name in ("deps.json", "merged_swimlane.json", "a.speedscope.json", "a.folded", "a.pftrace", "a.pftrace.gz"):
+        for name in ("deps.json", "merged_swimlane.json", "a.speedscope.json", "a.folded", "a.pftrace", "a.pftrace.gz",
+                     "profiling.json", "profiling.out"):
             self.assertIn(APP_ID, self.desktop.run("gio", "mime", self.get_type(name)).splitlines()[0])
         self.assertIn("simpler", self.get_type("chip_swimlane_records_1.json", '{"chip_swimlane_level": 2}'))
         self.assertEqual(self.get_type("package.json"), "application/json")

@@ -114,9 +114,36 @@ paint_text (MsPen *pen, MsFont *font, MsRect rect, const char *text, gboolean to
   return x;
 }
 
-static void
-paint_cell (MsPen *pen, MsRect rect, MsValue value, MsUnit unit, GString *text)
+/* Splits @bar among the columns that have colours. Returns FALSE if they add up to nothing. */
+static gboolean
+paint_parts (MsPen *pen, MsRect bar, const MsTable *table, guint32 row, GString *scratch)
 {
+  double whole = 0, length = bar.width;
+
+  for (guint i = 0; i < table->n_columns; i++)
+    whole += table->columns[i].color != 0 ? ms_value_to_real (ms_table_get_cell (table, row, i, scratch)) : 0;
+  for (guint i = 0; i < table->n_columns && whole > 0; i++)
+    if (table->columns[i].color != 0)
+      {
+        bar.width = length * ms_value_to_real (ms_table_get_cell (table, row, i, scratch)) / whole;
+        if (bar.width > 0)
+          ms_pen_fill (pen, bar, table->columns[i].color);
+        bar.x += bar.width;
+      }
+  return whole > 0;
+}
+
+static void
+paint_cell (MsPen *pen,
+            MsRect rect,
+            const MsTable *table,
+            guint32 row,
+            guint column,
+            GString *text,
+            GString *scratch)
+{
+  MsValue value = ms_table_get_cell (table, row, column, scratch);
+  MsUnit unit = table->columns[column].unit;
   double em = ms_fonts_get_em (pen->fonts), middle = rect.y + rect.height / 2;
 
   if (unit == MS_UNIT_NAME && value.type == MS_VALUE_TEXT)
@@ -131,7 +158,8 @@ paint_cell (MsPen *pen, MsRect rect, MsValue value, MsUnit unit, GString *text)
 
       ms_pen_fill_rounded (pen, track, 3, pen->theme->grid);
       track.width *= CLAMP (ms_value_to_real (value) / 100, 0, 1);
-      ms_pen_fill_rounded (pen, track, 3, ms_color_mix (pen->theme->chart, pen->theme->accent, 70));
+      if (!paint_parts (pen, track, table, row, text))
+        ms_pen_fill_rounded (pen, track, 3, ms_color_mix (pen->theme->chart, pen->theme->accent, 70));
     }
   ms_value_append (g_string_truncate (text, 0), value, unit);
   paint_text (pen, ms_pen_get_font (pen, TEXT_SIZE, FALSE), rect, text->str, ms_unit_is_numeric (unit),
@@ -158,6 +186,10 @@ paint_headings (const MsTableScene *scene, MsPen *pen, GString *text)
                              sorted ? pen->theme->text : pen->theme->dim_text);
       double down = scene->order.descending ? 1 : -1;
 
+      if (column->color != 0)
+        ms_pen_fill (pen,
+                     (MsRect){ x, scene->row_height - 3, ms_font_measure (font, text->str, INFINITY), 3 },
+                     column->color);
       if (sorted)
         ms_pen_arrowhead (pen,
                           numeric ? x - SORT_MARK / 2.0
@@ -186,8 +218,7 @@ ms_table_paint (const MsTableScene *scene, MsPen *pen)
                                            : pen->theme->band);
       for (guint i = 0; i < table->n_columns; i++)
         if (table->columns[i].title != NULL)
-          paint_cell (pen, get_cell_rect (scene, i, y), ms_table_get_cell (table, row, i, scratch),
-                      table->columns[i].unit, text);
+          paint_cell (pen, get_cell_rect (scene, i, y), table, row, i, text, scratch);
     }
   paint_headings (scene, pen, text);
 }

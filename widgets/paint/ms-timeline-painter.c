@@ -147,8 +147,14 @@ add_bar (Painter *self,
         (Bar){ scene->lanes.x + body / scale, scene->lanes.x + right / scale, index, color, dimmed };
 }
 
+/* With a @lane_color of 0, slices have the colours of their names. */
 static void
-paint_row (Painter *self, const MsTimeline *timeline, const MsSliceRow *row, double y, double height)
+paint_row (Painter *self,
+           const MsTimeline *timeline,
+           const MsSliceRow *row,
+           MsColor lane_color,
+           double y,
+           double height)
 {
   const MsTimelineScene *scene = self->scene;
   const MsTheme *theme = self->pen->theme;
@@ -169,9 +175,9 @@ paint_row (Painter *self, const MsTimeline *timeline, const MsSliceRow *row, dou
       double left = ((double) at.span.start - origin) * per_tick,
              right = ((double) at.span.end - origin) * per_tick;
       guint32 lit = highlight != NULL ? ms_highlight_get_name (highlight, row, &at) : at.span.name;
-      MsColor color =
-          lit != MS_NONE ? timeline->colors[lit] : ms_theme_dim (theme, timeline->colors[at.span.name]);
+      MsColor color = lane_color != 0 ? lane_color : timeline->colors[lit != MS_NONE ? lit : at.span.name];
 
+      color = lit != MS_NONE ? color : ms_theme_dim (theme, color);
       if (at.level == 0 && right - left >= least)
         {
           add_bar (self, row, at.index, left, right, color, lit == MS_NONE);
@@ -311,7 +317,8 @@ paint_lane (Painter *self, const MsBand *band, double y, MsRect area)
   if (lane->has_trains)
     list_instants (self, lane->rows);
   for (guint32 row = first; row < lane->n_rows && y + row * band->row_height < area.y + area.height; row++)
-    paint_row (self, scene->timeline, &lane->rows[row], y + row * band->row_height, band->row_height - 1);
+    paint_row (self, scene->timeline, &lane->rows[row], scene->by_engine ? lane->color : 0,
+               y + row * band->row_height, band->row_height - 1);
 }
 
 static void
@@ -385,13 +392,13 @@ paint_path (Painter *self)
                scene->gutter - 14, self->pen->theme->text);
   ms_pen_clip (self->pen, rect);
   self->steps_per_row = STEPS_PER_FRAME;
-  paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_TASKS], rect.y + 2, rect.height - 6);
+  paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_TASKS], 0, rect.y + 2, rect.height - 6);
   self->strip.is_transparent = TRUE;
   if (lane->n_rows > MS_PATH_ROW_STALLS)
-    paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_STALLS], rect.y + 2 + third,
+    paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_STALLS], 0, rect.y + 2 + third,
                rect.height - 6 - 2 * third);
   if (lane->n_rows > MS_PATH_ROW_QUEUES)
-    paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_QUEUES], rect.y + rect.height - 4, 3);
+    paint_row (self, scene->path->timeline, &lane->rows[MS_PATH_ROW_QUEUES], 0, rect.y + rect.height - 4, 3);
   self->strip.is_transparent = FALSE;
 }
 

@@ -83,21 +83,11 @@ ms_simpler_list_neighbours (MsRun *run, guint32 task, MsDirection direction)
     return ms_array_new (guint32);
 
   guint32 first = self->runs[self->tasks[task].run].first_task;
-  GArray *tasks = ms_schedule_list_neighbours (ms_run_get_schedule (run, self->tasks[task].run), task - first,
-                                               direction, NULL);
-  g_autofree MsKeyed *order = g_new (MsKeyed, tasks->len + 1);
+  GArray *tasks =
+      ms_schedule_rank_neighbours (ms_run_get_schedule (run, self->tasks[task].run), task - first, direction);
 
   for (guint i = 0; i < tasks->len; i++)
-    {
-      guint32 other = first + g_array_index (tasks, guint32, i);
-
-      order[i] = (MsKeyed){ direction == MS_UPSTREAM ? ~ms_signed_key (self->tasks[other].end)
-                                                     : ms_signed_key (self->tasks[other].start),
-                            other };
-    }
-  ms_sort_keyed (order, tasks->len);
-  for (guint i = 0; i < tasks->len; i++)
-    g_array_index (tasks, guint32, i) = order[i].index;
+    g_array_index (tasks, guint32, i) += first;
   return tasks;
 }
 

@@ -36,6 +36,8 @@ struct MsEventArrays
   MsIdMap threads; /* tracks, by pid and tid */
   guint32 zero;    /* the string that a missing pid or tid stands for */
   Piece pieces[N_PIECES];
+  MsEventTaker take; /* may be NULL */
+  gpointer taker;
 };
 
 MsEventArrays *
@@ -60,6 +62,13 @@ ms_event_arrays_free (MsEventArrays *self)
     }
   ms_id_map_clear (&self->threads);
   g_free (self);
+}
+
+void
+ms_event_arrays_divert (MsEventArrays *self, MsEventTaker take, gpointer data)
+{
+  self->take = take;
+  self->taker = data;
 }
 
 static MsText
@@ -127,13 +136,19 @@ add_events (MsEventArrays *self, Piece *piece)
       const MsParsedEvent *parsed = &batch->events[i];
       MsTraceEvent event = parsed->event;
 
-      event.name = to_name (self, piece, event.name);
       event.category = to_string (self, piece, event.category, MS_NONE);
+      event.thread = find_thread (self, to_string (self, piece, parsed->pid, self->zero),
+                                  to_string (self, piece, parsed->tid, self->zero));
+      if (self->take != NULL && event.phase == 'X')
+        {
+          self->take (self->taker, &event,
+                      event.name != MS_NONE ? get_text (piece, event.name) : (MsText){ "", 0 }, parsed->args);
+          continue;
+        }
+      event.name = to_name (self, piece, event.name);
       event.id = to_string (self, piece, event.id, MS_NONE);
       event.scope = to_string (self, piece, event.scope, MS_NONE);
       event.bind_id = to_string (self, piece, event.bind_id, MS_NONE);
-      event.thread = find_thread (self, to_string (self, piece, parsed->pid, self->zero),
-                                  to_string (self, piece, parsed->tid, self->zero));
       event.process = ms_trace_builder_get_track (self->builder, event.thread)->process;
       event.args = ms_trace_builder_keep_args (self->builder, parsed->args);
       ms_trace_builder_add_event (self->builder, &event);

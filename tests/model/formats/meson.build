@@ -1,4 +1,5 @@
 subdir('simpler')
+subdir('npu')
 subdir('stacks')
 subdir('trace-event')
 subdir('perfetto')

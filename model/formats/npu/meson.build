@@ -1,0 +1,18 @@
+model_sources += files(
+  'ms-flat-buffer.c',
+  'ms-npu-blob.c',
+  'ms-npu-builder.c',
+  'ms-npu-caveats.c',
+  'ms-npu-decode.c',
+  'ms-npu-describe.c',
+  'ms-npu-files.c',
+  'ms-npu-graph.c',
+  'ms-npu-json.c',
+  'ms-npu-names.c',
+  'ms-npu-records.c',
+  'ms-npu-refs.c',
+  'ms-npu-shapes.c',
+  'ms-npu-statistics.c',
+  'ms-npu-text.c',
+  'ms-npu.c',
+)

@@ -1,0 +1,1 @@
+c_tests += ['model/formats/npu/test-npu-report']
