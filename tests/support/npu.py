@@ -44,7 +44,8 @@ def make_model(blocks=3, clusters=2):
             if weights:
                 start = max(copied, prefetch) + 1
                 copied = start + weights
-                tasks.append(Task(f"{name}/weights", "DMA", start, copied, updates=[barrier]))
+                tasks.append(Task(f"{name}/weights", "DMA", start, copied, None,
+                                  [barrier - 1] if block else [], [barrier]))
                 now = max(now, copied)
             ends = [now + ticks - 4 * cluster for cluster in range(clusters)]
             tasks += [Task(f"{name}/cluster_{cluster}", engine, now, end, cluster, [barrier], [barrier + 1],
