@@ -102,7 +102,7 @@ show_refusal (MsTab *self, const char *message)
 static void
 ask_for_blob (MsTab *self, const char *message)
 {
-  GtkWidget *status = new_status ("document-open-symbolic", _ ("Which Model Is This Of?"),
+  GtkWidget *status = new_status ("document-open-symbolic", _ ("These Counters Need Their Blob"),
                                   ms_message_label_new (message), _ ("Choose Blob…"), "tab.choose-blob");
 
   adw_status_page_set_description (ADW_STATUS_PAGE (status),

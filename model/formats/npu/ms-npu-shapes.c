@@ -39,27 +39,29 @@ typedef struct
   MsLane **lanes; /* by track */
 } Filling;
 
-/* Adds a group for each process, followed by a collapsed one for its variants. */
+/* A group for each process, and then a collapsed one for the variants of them all. */
 static void
 add_tracks (const Filling *self, MsTimeline *timeline)
 {
   const MsNpu *npu = self->npu;
 
-  for (guint32 first = 0, last = 0; first < npu->n_tracks; first = last)
+  for (guint32 i = 0; i < npu->n_tracks; i++)
     {
-      g_autofree char *name = ms_npu_track_name_process (&npu->tracks[first]);
+      g_autofree char *name = ms_npu_track_name_process (&npu->tracks[i]);
 
-      while (last < npu->n_tracks && ms_npu_tracks_share_process (&npu->tracks[first], &npu->tracks[last]))
-        last++;
-      for (gboolean variants = FALSE; variants <= TRUE; variants++)
-        {
-          ms_timeline_add_group (timeline, first + 1, name, variants ? MS_GROUP_COLLAPSED : MS_GROUP_WORKERS)
-              ->detail = g_strdup (variants ? "variants" : NULL);
-          for (guint32 track = first; track < last; track++)
-            if (npu->tracks[track].holds_variants == variants)
-              self->lanes[track] = ms_timeline_add_lane (timeline, track + 1, "%s", npu->tracks[track].name);
-        }
+      if (i == 0 || !ms_npu_tracks_share_process (&npu->tracks[i - 1], &npu->tracks[i]))
+        ms_timeline_add_group (timeline, i + 1, name, MS_GROUP_WORKERS);
+      if (!npu->tracks[i].holds_variants)
+        self->lanes[i] = ms_timeline_add_lane (timeline, i + 1, "%s", npu->tracks[i].name);
     }
+  ms_timeline_add_group (timeline, npu->n_tracks + 1, "DPU Variants", MS_GROUP_COLLAPSED);
+  for (guint32 i = 0; i < npu->n_tracks; i++)
+    if (npu->tracks[i].holds_variants)
+      {
+        g_autofree char *name = ms_npu_track_name_process (&npu->tracks[i]);
+
+        self->lanes[i] = ms_timeline_add_lane (timeline, i + 1, "%s", name);
+      }
 }
 
 static void
