@@ -52,9 +52,10 @@ find_unchosen_group (MsSession *self)
 void
 ms_session_set_groups (MsSession *self, GHashTable *ids)
 {
-  g_autoptr (GHashTable) old = self->groups;
+  GHashTable *old = self->groups;
 
   self->groups = ids != NULL ? g_hash_table_ref (ids) : NULL;
+  g_clear_pointer (&old, g_hash_table_unref);
   if (find_unchosen_group (self) != MS_NONE)
     ms_session_select (self, MS_NO_REF);
   g_signal_emit_by_name (self, "groups-changed");

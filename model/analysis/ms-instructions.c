@@ -98,6 +98,8 @@ ms_instructions_search (MsRun *run, guint32 tile, const char *pattern)
 guint
 ms_instructions_step (const GArray *rows, guint32 row, gboolean backwards)
 {
+  g_return_val_if_fail (rows->len > 0, 0);
+
   guint next = 0;
 
   while (row != MS_NONE && next < rows->len && g_array_index (rows, guint32, next) < row + !backwards)
