@@ -1,5 +1,7 @@
 #include "model/analysis/ms-causes.h"
 
+#include "model/core/ms-search.h"
+
 /* Without scheduler timing, a row that starts this soon after the one before probably waited for the core. */
 #define ADJACENT_MICROSECONDS 2
 
@@ -104,17 +106,8 @@ gboolean
 ms_causes_is_full (const MsCauses *self, guint engine, guint depth, gint64 from, gint64 until)
 {
   const GArray *full = self->full[engine][depth - 1];
-  guint low = 0, high = full->len;
+  guint low = MS_BISECT (at, 0, full->len, g_array_index (full, MsInterval, at).start <= from);
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (full, MsInterval, middle).start <= from)
-        low = middle + 1;
-      else
-        high = middle;
-    }
   return low > 0 && g_array_index (full, MsInterval, low - 1).end >= until;
 }
 

@@ -327,19 +327,8 @@ describe_sides (MsRun *run, const MsComparison *self)
   run->name = g_strconcat (before, " → ", after, NULL);
   run->place = g_strdup (run->name);
   run->summary = g_strdup (self->has_schedules ? _ ("Two captures compared") : _ ("Two profiles compared"));
-  for (MsWhen index = 0; index < MS_N_COMPARED; index++)
-    {
-      const MsRun *own = self->sides[index].run;
-
-      for (guint i = 0; i < own->inputs->len; i++)
-        g_ptr_array_add (run->inputs, g_strdup (own->inputs->pdata[i]));
-      for (guint i = 0; i < own->notices->len; i++)
-        {
-          const MsNotice *notice = own->notices->pdata[i];
-
-          ms_notices_add (run->notices, notice->kind, "%s: %s", ms_when_get_title (index), notice->text);
-        }
-    }
+  for (MsWhen when = 0; when < MS_N_COMPARED; when++)
+    ms_run_adopt (run, self->sides[when].run, ms_when_get_title (when));
 }
 
 MsRun *

@@ -126,7 +126,7 @@ get_median_duration (const MsSurvey *self, guint32 family)
   MS_BUCKET_FOREACH (row, &self->rows_by_family, family)
     durations[count++].key = (guint64) (self->schedule->rows[row].end - self->schedule->rows[row].start);
   ms_sort_keyed (durations, count);
-  return (gint64) durations[count / 2].key;
+  return (gint64) durations[ms_percentile_index (count, 50)].key;
 }
 
 static void

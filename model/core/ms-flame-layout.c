@@ -1,6 +1,6 @@
 #include "model/core/ms-flame-layout.h"
 
-#include "model/core/ms-gallop.h"
+#include "model/core/ms-search.h"
 #include "model/core/ms-sort.h"
 
 static int

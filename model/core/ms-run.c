@@ -126,6 +126,19 @@ ms_run_unref (MsRun *self)
   g_atomic_rc_box_release_full (self, clear_run);
 }
 
+void
+ms_run_adopt (MsRun *self, const MsRun *part, const char *title)
+{
+  for (guint i = 0; i < part->inputs->len; i++)
+    g_ptr_array_add (self->inputs, g_strdup (part->inputs->pdata[i]));
+  for (guint i = 0; i < part->notices->len; i++)
+    {
+      const MsNotice *notice = part->notices->pdata[i];
+
+      ms_notices_add (self->notices, notice->kind, "%s: %s", title, notice->text);
+    }
+}
+
 gconstpointer
 ms_run_derive (MsRun *self, const MsDerivation *kind, guint index, MsJob *job, GError **error)
 {

@@ -103,7 +103,7 @@ struct MsRun
   char *why_no_dependencies;             /* NULL if its schedules have them */
   char *tensors_path;                    /* the manifest of its args dump; NULL if it has none */
   guint32 (*count_records) (MsRun *run); /* of that dump, which it may have to read; NULL without one */
-  MsOptions *options;        /* for a format that has timeline options; else NULL */
+  MsOptions *options;                    /* for a format that has timeline options; else NULL */
   gpointer records;
   gpointer archive; /* keeps its files, if they were unpacked; @path is then for people only */
   GDestroyNotify release_archive;
@@ -118,6 +118,9 @@ void ms_run_unref (MsRun *self);
 
 /* Returns a run that shares the records of @self, and whose shapes will follow other timeline @options. */
 MsRun *ms_run_vary (MsRun *self, const MsOptions *options);
+
+/* For a run that is made of others: takes over the inputs of @part, and its notices, each under @title. */
+void ms_run_adopt (MsRun *self, const MsRun *part, const char *title);
 
 /* A kind of thing that is computed from a run once and kept with it. It must hold no reference to the run. */
 typedef struct

@@ -1,22 +1,13 @@
 #include "model/core/ms-slice-row.h"
 
+#include "model/core/ms-search.h"
+
 #define FAN (1u << MS_SUMMARY_SHIFT)
 
 guint32
 ms_slice_row_seek (const MsSliceRow *self, gint64 tick)
 {
-  guint32 low = 0, high = self->len;
-
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->end[middle] < tick)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return MS_BISECT (at, 0, self->len, self->end[at] < tick);
 }
 
 guint32

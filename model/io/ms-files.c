@@ -22,6 +22,19 @@ list_names (const char *directory)
 }
 
 GPtrArray *
+ms_files_list (const char *directory, const char *prefix)
+{
+  g_autoptr (GPtrArray) names = list_names (directory);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < names->len; i++)
+    if (g_str_has_prefix (names->pdata[i], prefix))
+      g_ptr_array_add (paths, g_build_filename (directory, names->pdata[i], NULL));
+  g_ptr_array_sort (paths, compare_names);
+  return paths;
+}
+
+GPtrArray *
 ms_files_match (const char *directory, const char *pattern)
 {
   g_autoptr (GPtrArray) names = list_names (directory);
@@ -72,19 +85,17 @@ ms_files_search (const char *root, MsFileFinder finder, MsJob *job)
   while (pending->len > 0 && ms_job_check (job, NULL))
     {
       g_autofree char *directory = g_ptr_array_steal_index (pending, pending->len - 1);
-      g_autoptr (GPtrArray) names = list_names (directory);
+      g_autoptr (GPtrArray) children = ms_files_list (directory, "");
       char *path = finder (directory);
 
       if (path != NULL)
         g_ptr_array_add (found, path);
-      g_ptr_array_sort (names, compare_names);
-      for (guint i = names->len; i-- > 0;)
+      for (guint i = children->len; i-- > 0;)
         {
-          g_autofree char *child = g_build_filename (directory, names->pdata[i], NULL);
           GStatBuf status;
 
-          if (g_lstat (child, &status) == 0 && S_ISDIR (status.st_mode))
-            g_ptr_array_add (pending, g_steal_pointer (&child));
+          if (g_lstat (children->pdata[i], &status) == 0 && S_ISDIR (status.st_mode))
+            g_ptr_array_add (pending, g_steal_pointer (&children->pdata[i]));
         }
     }
   return found;
@@ -134,14 +145,10 @@ void
 ms_files_remove_tree (const char *path)
 {
   GStatBuf status;
-  g_autoptr (GPtrArray) names =
-      g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode) ? list_names (path) : NULL;
+  g_autoptr (GPtrArray) children =
+      g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode) ? ms_files_list (path, "") : NULL;
 
-  for (guint i = 0; names != NULL && i < names->len; i++)
-    {
-      g_autofree char *child = g_build_filename (path, names->pdata[i], NULL);
-
-      ms_files_remove_tree (child);
-    }
+  for (guint i = 0; children != NULL && i < children->len; i++)
+    ms_files_remove_tree (children->pdata[i]);
   (void) g_remove (path);
 }

@@ -4,6 +4,10 @@
 
 #include "model/core/ms-job.h"
 
+/* Returns the paths of all in @directory whose names begin with @prefix, bytewise. An unreadable one has
+ * none. */
+GPtrArray *ms_files_list (const char *directory, const char *prefix);
+
 /* Returns the paths of the regular files in @directory that match the glob @pattern, bytewise by name.
  * Where both forms of a name exist, only the plain one is listed. An unreadable directory has none. */
 GPtrArray *ms_files_match (const char *directory, const char *pattern);

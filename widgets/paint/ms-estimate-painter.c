@@ -1,21 +1,26 @@
 #include "widgets/paint/ms-estimate-painter.h"
 
+#include "model/core/ms-search.h"
+
 #include <math.h>
 
 /* Narrower rows, in pixels, are only underlined. */
 #define LEAST_OUTLINED 5
 #define DASH 4
 
-/* Returns the first of @rows, from number @low on, that ends after @tick. */
+static double
+get_end (const MsEstimate *estimate, guint32 row)
+{
+  return (double) (estimate->starts[row] + estimate->durations[row]);
+}
+
+/* Returns the first of @rows, from number @low on, that ends after @tick. It is most often that one. */
 static guint32
 seek (const MsEstimate *estimate, const guint32 *rows, guint32 low, guint32 high, double tick)
 {
-  for (guint32 probe = low; low < high; probe = low + (high - low) / 2)
-    if ((double) (estimate->starts[rows[probe]] + estimate->durations[rows[probe]]) <= tick)
-      low = probe + 1;
-    else
-      high = probe;
-  return low;
+  if (low == high || get_end (estimate, rows[low]) > tick)
+    return low;
+  return MS_BISECT (at, low, high, get_end (estimate, rows[at]) <= tick);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "model/core/ms-id-map.h"
 #include "model/core/ms-matcher.h"
+#include "model/core/ms-search.h"
 #include "model/core/ms-sort.h"
 
 #include <math.h>
@@ -249,19 +250,8 @@ ms_lane_plan_update (MsLanePlan *self, double room, double em)
 guint
 ms_lane_plan_seek (const MsLanePlan *self, double y)
 {
-  guint low = self->n_pinned, high = self->bands->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-      const MsBand *band = ms_lane_plan_get_band (self, middle);
-
-      if (band->y + band->height <= y)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return MS_BISECT (at, self->n_pinned, self->bands->len,
+                    ms_lane_plan_get_band (self, at)->y + ms_lane_plan_get_band (self, at)->height <= y);
 }
 
 guint8 *

@@ -15,24 +15,12 @@ const char *const ms_arg_state_words[] = { "overwritten", "discarded", "scalar",
 static char *
 find_in_old_folders (const char *directory)
 {
-  g_autoptr (GDir) dir = g_dir_open (directory, 0, NULL);
-  char *greatest = NULL;
+  g_autoptr (GPtrArray) folders = ms_files_list (directory, "tensor_dump");
+  char *path = NULL;
 
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-    {
-      if (!g_str_has_prefix (name, "tensor_dump"))
-        continue;
-
-      g_autofree char *folder = g_build_filename (directory, name, NULL);
-      g_autofree char *path = ms_files_find (folder, "tensor_dump*.json");
-
-      if (g_strcmp0 (path, greatest) > 0)
-        {
-          g_free (greatest);
-          greatest = g_steal_pointer (&path);
-        }
-    }
-  return greatest;
+  for (guint i = folders->len; i-- > 0 && path == NULL;)
+    path = ms_files_find (folders->pdata[i], "tensor_dump*.json");
+  return path;
 }
 
 char *

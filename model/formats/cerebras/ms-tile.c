@@ -1,6 +1,8 @@
 /* What can be asked of the records of one tile. */
 
 #include "model/core/ms-sort.h"
+
+#include "model/core/ms-search.h"
 #include "model/formats/cerebras/ms-cerebras-private.h"
 
 void
@@ -62,18 +64,8 @@ ms_tile_split_links (MsTile *self)
 guint32
 ms_tile_seek_dispatch (const MsTile *self, gint64 cycle)
 {
-  guint32 low = 0, high = ms_tile_count (self, MS_RECORD_DISPATCH);
-
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (ms_tile_get (self, MS_RECORD_DISPATCH, MsDispatch, middle)->cycle < cycle)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return MS_BISECT (at, 0, ms_tile_count (self, MS_RECORD_DISPATCH),
+                    ms_tile_get (self, MS_RECORD_DISPATCH, MsDispatch, at)->cycle < cycle);
 }
 
 guint32

@@ -35,17 +35,12 @@ compare_paths (gconstpointer left, gconstpointer right)
 static void
 collect_logs (const char *directory, const char *pattern, const char *const *prefixes, GPtrArray *paths)
 {
-  g_autoptr (GDir) dir = *prefixes != NULL ? g_dir_open (directory, 0, NULL) : NULL;
+  g_autoptr (GPtrArray) children = *prefixes != NULL ? ms_files_list (directory, *prefixes) : NULL;
 
   if (prefixes[0] == NULL || prefixes[1] != NULL)
     g_ptr_array_extend_and_steal (paths, ms_files_match (directory, pattern));
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-    if (g_str_has_prefix (name, *prefixes))
-      {
-        g_autofree char *child = g_build_filename (directory, name, NULL);
-
-        collect_logs (child, pattern, prefixes + 1, paths);
-      }
+  for (guint i = 0; children != NULL && i < children->len; i++)
+    collect_logs (children->pdata[i], pattern, prefixes + 1, paths);
 }
 
 /* Appends the files that match @pattern in @directory and in the dN of its rank folders. */

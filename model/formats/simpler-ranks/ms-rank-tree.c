@@ -64,15 +64,10 @@ static GPtrArray *
 list_retained (const char *folder)
 {
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GPtrArray) children = ms_files_list (folder, "swimlane-");
 
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-    if (g_str_has_prefix (name, "swimlane-"))
-      {
-        g_autofree char *child = g_build_filename (folder, name, NULL);
-
-        g_ptr_array_extend_and_steal (paths, ms_files_match (child, "records_e*.json"));
-      }
+  for (guint i = 0; i < children->len; i++)
+    g_ptr_array_extend_and_steal (paths, ms_files_match (children->pdata[i], "records_e*.json"));
   return paths;
 }
 

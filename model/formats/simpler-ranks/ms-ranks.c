@@ -129,34 +129,18 @@ load_all_captures (MsRanks *self, MsJob *job, GError **error)
   self->ranks = g_new0 (MsRank, self->n_ranks);
 
   g_autofree GError **errors = g_new0 (GError *, self->n_ranks);
-  gboolean ok = TRUE;
 
   for (guint i = 0; i < self->n_ranks; i++)
     self->ranks[i].folder = self->unit->folders->pdata[i];
   ms_parallel_for (self->n_ranks, load_capture, &(Loading){ self, job, errors });
-  for (guint i = 0; i < self->n_ranks; i++)
-    if (ok && errors[i] != NULL)
-      {
-        g_propagate_error (error, errors[i]);
-        ok = FALSE;
-      }
-    else
-      g_clear_error (&errors[i]);
-  return ok;
+  return ms_take_first_error (errors, self->n_ranks, error);
 }
 
 static void
 adopt_capture (MsRun *run, const MsRank *rank)
 {
   g_ptr_array_add (run->inputs, g_build_filename (rank->folder->path, MS_SIDECAR_NAME, NULL));
-  for (guint i = 0; i < rank->run->inputs->len; i++)
-    g_ptr_array_add (run->inputs, g_strdup (rank->run->inputs->pdata[i]));
-  for (guint i = 0; i < rank->run->notices->len; i++)
-    {
-      const MsNotice *notice = rank->run->notices->pdata[i];
-
-      ms_notices_add (run->notices, notice->kind, "%s: %s", rank->folder->place, notice->text);
-    }
+  ms_run_adopt (run, rank->run, rank->folder->place);
 }
 
 static gboolean

@@ -1,5 +1,7 @@
 #include "model/formats/simpler/ms-deps-private.h"
 
+#include "model/core/ms-search.h"
+
 void
 ms_deps_draft_init (MsDepsDraft *self)
 {
@@ -145,17 +147,8 @@ ms_deps_free (MsDeps *self)
 guint32
 ms_deps_find (const MsDeps *self, guint64 id)
 {
-  guint32 low = 0, high = self->graph.n_nodes;
+  guint32 low = MS_BISECT (at, 0, self->graph.n_nodes, self->nodes[at].id < id);
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->nodes[middle].id < id)
-        low = middle + 1;
-      else
-        high = middle;
-    }
   return low < self->graph.n_nodes && self->nodes[low].id == id ? low : MS_NONE;
 }
 
@@ -182,17 +175,9 @@ ms_deps_get_list (const MsDeps *self, guint32 list, GArray *values)
 guint32
 ms_deps_find_pair (const MsDeps *self, guint32 from, guint32 to)
 {
-  guint32 low = self->graph.out.offsets[from], end = self->graph.out.offsets[from + 1], high = end;
+  guint32 end = self->graph.out.offsets[from + 1],
+          low = MS_BISECT (at, self->graph.out.offsets[from], end, self->graph.edges[at].to < to);
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->graph.edges[middle].to < to)
-        low = middle + 1;
-      else
-        high = middle;
-    }
   return low < end && self->graph.edges[low].to == to ? low : MS_NONE;
 }
 

@@ -2,6 +2,8 @@
 
 #include "model/formats/trace-event/ms-trace-private.h"
 
+#include "model/core/ms-search.h"
+
 static MsValue
 microseconds (gint64 ns)
 {
@@ -13,18 +15,10 @@ measure_self (const MsTrace *self, guint32 index)
 {
   const MsTraceItem *item = &self->items[index];
   const guint32 *slices = ms_buckets_get (&self->slices_by_track, item->track);
-  guint32 count = ms_buckets_size (&self->slices_by_track, item->track), low = 0;
+  guint32 count = ms_buckets_size (&self->slices_by_track, item->track),
+          low = MS_BISECT (at, 0, count, self->items[slices[at]].start < item->start);
   gint64 own = item->end - item->start;
 
-  for (guint32 high = count; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->items[slices[middle]].start < item->start)
-        low = middle + 1;
-      else
-        high = middle;
-    }
   for (; low < count && self->items[slices[low]].start < item->end; low++)
     if (self->items[slices[low]].parent == index)
       own -= self->items[slices[low]].end - self->items[slices[low]].start;
