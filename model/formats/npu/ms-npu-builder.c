@@ -225,7 +225,7 @@ sum_layers (MsNpuBuilder *self)
 
   npu->n_layer_names = ms_string_pool_get_count (names);
   npu->layers = g_new0 (MsNpuLayer, npu->n_layer_names);
-  npu->layer_order = g_new (guint32, npu->n_layer_names);
+  npu->layer_order = g_new0 (guint32, npu->n_layer_names);
   for (const MsNpuTask *task = npu->tasks; task < npu->tasks + npu->n_tasks; task++)
     {
       MsNpuLayer *layer = &npu->layers[task->layer];

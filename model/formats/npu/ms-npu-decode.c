@@ -112,7 +112,8 @@ report_faults (const Decoder *self)
     N_ ("Records that were never written are left out: %u, the first of “%s”."),
     N_ ("Records whose reserved bits are set may be damaged: %u, the first of “%s”."),
     N_ ("Records whose workload id is not the blob’s may be of another compilation: %u, the first of “%s”."),
-    N_ ("Records that end before they start, as when a stamp wraps, have no duration: %u, the first of “%s”."),
+    N_ ("Records that end before they start, as when a stamp wraps, have no duration: %u, the first of "
+        "“%s”."),
     N_ ("Records with impossible times are left out: %u, the first of “%s”."),
   };
 
@@ -132,8 +133,9 @@ time_variant (Decoder *self, const MsNpuRecord *record, Span *span)
 
   if (get (self, record, "input_duration") == 0 && get (self, record, "output_duration") == 0)
     return FALSE;
-  span->start = to_ns (get (self, record, "input_stamp"), stamp_mhz)
-                - to_ns (get (self, record, "input_duration"), device == MS_NPU_50XX ? stamp_mhz : self->dpu_mhz);
+  span->start =
+      to_ns (get (self, record, "input_stamp"), stamp_mhz)
+      - to_ns (get (self, record, "input_duration"), device == MS_NPU_50XX ? stamp_mhz : self->dpu_mhz);
   span->end = to_ns (get (self, record, "output_stamp"), stamp_mhz);
   if (device == MS_NPU_37XX && span->start < 0)
     span->start += to_ns (LAST_37XX_STAMP, stamp_mhz);
@@ -177,8 +179,10 @@ time_records (Decoder *self)
       const MsNpuRecord *record = &g_array_index (self->counters->records, MsNpuRecord, i);
       Span span = { .entry = record->entry, .record = record };
 
-      if (record->entry == MS_NONE || note_fault (self, FAULT_UNWRITTEN, record, !time_record (self, record, &span))
-          || note_fault (self, FAULT_IMPOSSIBLE, record, MAX (span.start, span.end) > (double) (MS_MAX_TICK >> 4)))
+      if (record->entry == MS_NONE
+          || note_fault (self, FAULT_UNWRITTEN, record, !time_record (self, record, &span))
+          || note_fault (self, FAULT_IMPOSSIBLE, record,
+                         MAX (span.start, span.end) > (double) (MS_MAX_TICK >> 4)))
         continue;
       note_fault (self, FAULT_RESERVED, record, get (self, record, NULL) != 0);
       if (note_fault (self, FAULT_BACKWARDS, record, span.end < span.start))
@@ -233,7 +237,8 @@ get_barrier (GArray *barriers, MsIdMap *numbers, guint32 id)
   return &g_array_index (barriers, Barrier, number);
 }
 
-/* The least shift of the DPU's own timer that keeps each task after its data; -INFINITY if none waits for any. */
+/* The least shift of the DPU's own timer that keeps each task after its data; -INFINITY if none waits for
+ * any. */
 static double
 estimate_dpu_shift (const Decoder *self)
 {
@@ -250,21 +255,24 @@ estimate_dpu_shift (const Decoder *self)
         continue;
       for (guint32 k = 0; k < entry->updates.count; k++)
         {
-          Barrier *barrier = get_barrier (barriers, &numbers, ms_npu_blob_get_id (self->blob, entry->updates, k));
+          Barrier *barrier =
+              get_barrier (barriers, &numbers, ms_npu_blob_get_id (self->blob, entry->updates, k));
 
           barrier->filled = MAX (barrier->filled, span->end);
           barrier->is_updated_by_dpu |= entry->engine == MS_NPU_DPU;
         }
       for (guint32 k = 0; k < entry->waits.count && entry->engine == MS_NPU_DPU; k++)
         {
-          Barrier *barrier = get_barrier (barriers, &numbers, ms_npu_blob_get_id (self->blob, entry->waits, k));
+          Barrier *barrier =
+              get_barrier (barriers, &numbers, ms_npu_blob_get_id (self->blob, entry->waits, k));
 
           barrier->used = MIN (barrier->used, span->start);
         }
     }
   for (guint i = 0; i < barriers->len; i++)
     if (!g_array_index (barriers, Barrier, i).is_updated_by_dpu)
-      shift = MAX (shift, g_array_index (barriers, Barrier, i).filled - g_array_index (barriers, Barrier, i).used);
+      shift = MAX (shift,
+                   g_array_index (barriers, Barrier, i).filled - g_array_index (barriers, Barrier, i).used);
   return shift;
 }
 
@@ -288,8 +296,8 @@ find_zeros (const Decoder *self, gint64 *zeros)
 
   double shift = estimate_dpu_shift (self);
 
-  zeros[MS_NPU_DPU] =
-      isfinite (shift) ? zeros[MS_NPU_DPU] - (gint64) shift : truncate_or_zero (find_earliest (self, own_timer));
+  zeros[MS_NPU_DPU] = isfinite (shift) ? zeros[MS_NPU_DPU] - (gint64) shift
+                                       : truncate_or_zero (find_earliest (self, own_timer));
 }
 
 static void
@@ -305,8 +313,12 @@ add_transfer_args (Decoder *self, const MsNpuRecord *record)
   static const char *const stamps[] = { "fetch", "ready", "start", "written", "finish" };
   static const char *const stages[] = { "Time to ready", "Time to start", "Transfer time", "Time to finish" };
   static const char *const counts[][2] = {
-    { "Link agent id", "link_agent" },        { "Channel id", "channel" }, { "Read stall cycles", "read_stalls" },
-    { "Write stall cycles", "write_stalls" }, { "Total bytes", "bytes" },  { "Total cycles", "cycles" },
+    { "Link agent id", "link_agent" },
+    { "Channel id", "channel" },
+    { "Read stall cycles", "read_stalls" },
+    { "Write stall cycles", "write_stalls" },
+    { "Total bytes", "bytes" },
+    { "Total cycles", "cycles" },
   };
 
   g_string_printf (self->value, "0x%" G_GINT64_MODIFIER "x", get (self, record, "address"));
@@ -343,13 +355,13 @@ static void
 write_args (Decoder *self, const MsNpuEntry *entry, const MsNpuRecord *record, guint32 variant)
 {
   g_string_assign (self->args, "{");
-  if (entry->engine == MS_NPU_SHAVE)
+  if (record != NULL && entry->engine == MS_NPU_SHAVE)
     add_shave_args (self, record);
   if (variant == MS_NONE && *entry->args != '\0')
     g_string_append (g_string_append (self->args, self->args->len > 1 ? "," : ""), entry->args);
   if (variant < entry->variants.count)
     g_string_append (self->args, self->blob->variant_args->pdata[entry->variants.first + variant]);
-  if (entry->engine == MS_NPU_DMA && record->layout == MS_NPU_LAYOUT_DMA)
+  if (record != NULL && record->layout == MS_NPU_LAYOUT_DMA)
     add_transfer_args (self, record);
   g_string_append_c (self->args, '}');
 }
@@ -357,7 +369,8 @@ write_args (Decoder *self, const MsNpuEntry *entry, const MsNpuRecord *record, g
 static guint32
 find_track (Decoder *self, const MsNpuEntry *entry, gboolean is_variant)
 {
-  const char *channel = entry->engine == MS_NPU_DMA ? ms_npu_memory_get_name (entry->numbers[MS_NPU_CHANNEL]) : NULL;
+  const char *channel =
+      entry->engine == MS_NPU_DMA ? ms_npu_memory_get_name (entry->numbers[MS_NPU_CHANNEL]) : NULL;
   gboolean has_cluster = ms_npu_engine_has_clusters (entry->engine);
 
   g_string_assign (self->value, "DMA");
@@ -378,16 +391,18 @@ add_task (Decoder *self, const Span *span, gint64 zero)
   guint32 variant = span->record != NULL ? span->record->variant : MS_NONE;
 
   /* A Shave record holds its duration, which a difference of doubles could round down. */
-  double duration = entry->engine == MS_NPU_SHAVE ? to_ns (get (self, span->record, "duration"), self->timer_mhz)
-                                                  : span->end - span->start;
+  double duration = entry->engine == MS_NPU_SHAVE
+                        ? to_ns (get (self, span->record, "duration"), self->timer_mhz)
+                        : span->end - span->start;
 
   g_string_assign (self->name, entry->name);
   if (variant != MS_NONE)
     ms_append_uint (g_string_append (self->name, "/variant_"), variant);
   write_args (self, entry, span->record, variant);
   ms_npu_builder_add (self->builder, find_track (self, entry, variant != MS_NONE),
-                      (MsText){ self->name->str, self->name->len }, (MsText){ self->args->str, self->args->len },
-                      MAX ((gint64) span->start - zero, 0), (gint64) duration)
+                      (MsText){ self->name->str, self->name->len },
+                      (MsText){ self->args->str, self->args->len }, MAX ((gint64) span->start - zero, 0),
+                      (gint64) duration)
       ->entry = span->entry;
   return self->name->len + self->args->len;
 }
