@@ -4,18 +4,30 @@
 
 /* The words of these are in the order of MsNpuOrder and of MsNpuEngine. */
 static const MsOption option_layer_order = {
-  "sort", 0, MS_OPTION_CHOICE, "start|duration|compute", "start", N_ ("Order"),
+  "sort",
+  0,
+  MS_OPTION_CHOICE,
+  "start|duration|compute",
+  "start",
+  N_ ("Order"),
   N_ ("Order layers by their start, or the longest or costliest first")
 };
-static const MsOption option_task_order = { "sort", 0, MS_OPTION_CHOICE, "start|duration", "start", N_ ("Order"),
+static const MsOption option_task_order = { "sort",
+                                            0,
+                                            MS_OPTION_CHOICE,
+                                            "start|duration",
+                                            "start",
+                                            N_ ("Order"),
                                             N_ ("Order tasks by their start, or the longest first") };
 static const MsOption option_engine = { "only-engine", 0, MS_OPTION_CHOICE, "dma|dpu|sw|m2i",
                                         .help = N_ ("Only the tasks of this engine") };
 
-static const MsOption option_top = { "top", 0, MS_OPTION_COUNT, "N", "0", N_ ("Rows"),
-                                     N_ ("List this many rows; 0 for all") };
-static const MsOption option_layer = { "layer", 0, MS_OPTION_TEXT, "NAME", .title = N_ ("Layer"),
-                                       .help = N_ ("Only the tasks of this layer") };
+static const MsOption option_top = {
+  "top", 0, MS_OPTION_COUNT, "N", "0", N_ ("Rows"), N_ ("List this many rows; 0 for all")
+};
+static const MsOption option_layer = {
+  "layer", 0, MS_OPTION_TEXT, "NAME", .title = N_ ("Layer"), .help = N_ ("Only the tasks of this layer")
+};
 const MsOption ms_option_variants = { "variants", 'v', .title = N_ ("Variants"),
                                       .help = N_ ("Also give the variants of an NPU’s DPU tasks") };
 
@@ -24,7 +36,8 @@ static const MsOption *const reader_options[] = { MS_NPU_READER_OPTIONS, NULL };
 static gboolean
 check_npu (MsRun *run, GError **error)
 {
-  return ms_npu_get (run) != NULL || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: not an Intel NPU profile"), run->path);
+  return ms_npu_get (run) != NULL
+         || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: not an Intel NPU profile"), run->path);
 }
 
 static MsReport *
@@ -78,7 +91,8 @@ static const MsCommand tasks = {
   .summary = N_ ("Every task of an NPU’s inference, with its engine, lane and times"),
   .table_title = N_ ("Tasks"),
   .search = { &ms_format_npu_report },
-  .options = MS_OPTION_LIST (&ms_option_variants, &option_engine, &option_layer, &option_task_order, &option_top),
+  .options =
+      MS_OPTION_LIST (&ms_option_variants, &option_engine, &option_layer, &option_task_order, &option_top),
   .reader_options = reader_options,
   .check = check_npu,
   .report = report_tasks,

@@ -23,12 +23,14 @@ static const struct
   MsColor color;
 } parts[N_PARTS] = {
   { N_ ("The DPU works"), N_ ("The DPU takes the largest share"),
-    N_ ("The main engine is at work. Smaller layers, or a lower precision, would shorten it."), MS_NPU_COLOR_DPU },
+    N_ ("The main engine is at work. Smaller layers, or a lower precision, would shorten it."),
+    MS_NPU_COLOR_DPU },
   { N_ ("Shave works while the DPU is idle"), N_ ("Software kernels take the largest share"),
     N_ ("Layers that fell back to Shave keep the DPU waiting. Replace them with operations that it runs."),
     MS_NPU_COLOR_SHAVE },
   { N_ ("Copying that nothing hides"), N_ ("Copying takes the largest share"),
-    N_ ("No engine computes while this data moves. Smaller weights and fewer changes of layout would shorten it."),
+    N_ ("No engine computes while this data moves. Smaller weights and fewer changes of layout would shorten "
+        "it."),
     MS_NPU_COLOR_DMA },
   { N_ ("M2I works alone"), N_ ("Image pre-processing takes the largest share"),
     N_ ("Nothing else runs while M2I prepares the input."), MS_NPU_COLOR_M2I },
@@ -70,8 +72,8 @@ add_tiling (const MsNpu *npu, MsReport *report)
   ms_report_add_heading (report, _ ("Where the inference went"));
   for (Part part = 0; part < N_PARTS; part++)
     if (measure_part (npu, part) > 0)
-      ms_report_add_part (report, NULL, _ (parts[part].title), MS_UNIT_US, ms_npu_to_us (measure_part (npu, part)),
-                          parts[part].color);
+      ms_report_add_part (report, NULL, _ (parts[part].title), MS_UNIT_US,
+                          ms_npu_to_us (measure_part (npu, part)), parts[part].color);
   ms_report_add (report, NULL, _ (ms_npu_statistics[MS_NPU_TOTAL].title), MS_UNIT_US,
                  ms_npu_to_us (npu->statistics[MS_NPU_TOTAL]));
 }
@@ -86,8 +88,9 @@ ms_npu_add_brief (MsRun *run, MsReport *report)
 static void
 add_statistic (const MsNpu *npu, MsNpuStatistic statistic, MsColor color, MsReport *report)
 {
-  ms_report_add_gauge (report, ms_npu_statistics[statistic].key, _ (ms_npu_statistics[statistic].title), MS_UNIT_US,
-                       ms_npu_to_us (npu->statistics[statistic]), get_share (npu, npu->statistics[statistic]), color);
+  ms_report_add_gauge (report, ms_npu_statistics[statistic].key, _ (ms_npu_statistics[statistic].title),
+                       MS_UNIT_US, ms_npu_to_us (npu->statistics[statistic]),
+                       get_share (npu, npu->statistics[statistic]), color);
 }
 
 MsReport *
@@ -114,8 +117,9 @@ ms_npu_statistics_report (MsRun *run)
                         ms_npu_to_us (npu->statistics[MS_NPU_SUM + engine]), ms_npu_engines[engine].color);
   ms_npu_add_caveats (npu, MS_NPU_ABOUT_STATISTICS, report);
   ms_report_add_heading (report, _ ("About profiling"));
-  ms_report_add_paragraph (report, _ ("Profiling adds DMA tasks and uses on-chip memory, so a profiled run is somewhat "
-                                      "slower than a plain one."));
+  ms_report_add_paragraph (
+      report, _ ("Profiling adds DMA tasks and uses on-chip memory, so a profiled run is somewhat "
+                 "slower than a plain one."));
   ms_report_add_paragraph (report, _ ("In NPU_COMPILATION_MODE_PARAMS, setting dpu-profiling, sw-profiling, "
                                       "dma-profiling or m2i-profiling to false leaves that engine out."));
   return report;
@@ -140,7 +144,8 @@ keep_best (MsKeyed *best, guint count, gint64 key, guint32 index)
 /* What one pass over the tasks finds. */
 typedef struct
 {
-  gint64 *unhidden; /* by layer: the copying that nothing hides, each stretch charged to the first to cover it */
+  gint64
+      *unhidden; /* by layer: the copying that nothing hides, each stretch charged to the first to cover it */
   MsKeyed longest_gap; /* and the task that ends it */
 } Survey;
 
@@ -188,7 +193,8 @@ static void
 add_ranked (MsRun *run, MsKeyed name, gint64 whole, MsColor color, MsReport *report)
 {
   ms_report_add_gauge (report, NULL, ms_string_pool_get (run->names, name.index), MS_UNIT_US,
-                       ms_npu_to_us ((gint64) name.key), ms_percent ((double) name.key, (double) whole), color);
+                       ms_npu_to_us ((gint64) name.key), ms_percent ((double) name.key, (double) whole),
+                       color);
   g_array_index (report->items, MsItem, report->items->len - 1).ref = ms_ref (MS_REF_NAME, name.index);
 }
 
@@ -203,7 +209,8 @@ add_costliest (MsRun *run, MsReport *report)
     keep_best (layers, N_LISTED, npu->layers[npu->layer_order[i]].compute, npu->layer_order[i]);
   ms_report_add_heading (report, _ ("Costliest layers, by compute time"));
   for (guint i = 0; i < N_LISTED && (i == 0 || layers[i].key > 0); i++)
-    add_ranked (run, layers[i], ms_npu_get_compute (npu), get_main_color (&npu->layers[layers[i].index]), report);
+    add_ranked (run, layers[i], ms_npu_get_compute (npu), get_main_color (&npu->layers[layers[i].index]),
+                report);
   ms_report_add_heading (report, _ ("Costliest types of layer"));
   for (guint i = 0; i < MIN (types->len, N_LISTED); i++)
     {
@@ -231,7 +238,8 @@ add_fallbacks (MsRun *run, MsReport *report)
 
   g_autofree char *text = g_strdup_printf (
       ngettext ("%u layer runs software kernels. The DPU is idle beside them for %.0f%% of the inference.",
-                "%u layers run software kernels. The DPU is idle beside them for %.0f%% of the inference.", count),
+                "%u layers run software kernels. The DPU is idle beside them for %.0f%% of the inference.",
+                count),
       count, get_share (npu, npu->statistics[MS_NPU_SHAVE_WITHOUT_DPU]));
 
   ms_report_add_heading (report, _ ("What fell back to Shave"));
@@ -250,8 +258,9 @@ add_copying (MsRun *run, const gint64 *unhidden, MsReport *report)
   if (whole == 0)
     return;
 
-  g_autofree char *text = g_strdup_printf (_ ("Computing hides %.0f%% of the copying. The rest takes %.0f%% of the inference."),
-                                           ms_percent ((double) (busy - whole), (double) busy), get_share (npu, whole));
+  g_autofree char *text =
+      g_strdup_printf (_ ("Computing hides %.0f%% of the copying. The rest takes %.0f%% of the inference."),
+                       ms_percent ((double) (busy - whole), (double) busy), get_share (npu, whole));
 
   for (guint32 i = 0; i < npu->n_layer_names; i++)
     keep_best (layers, N_FINDING_LAYERS, unhidden[i], i);
@@ -294,14 +303,16 @@ add_chain (MsRun *run, MsReport *report)
     {
       const MsChainLink *link = &g_array_index (causes->chain, MsChainLink, i);
 
-      busy[causes->schedule->rows[link->row].engine] += link->times.ticks[MS_TIME_COMPUTE] + link->times.ticks[MS_TIME_CORE];
+      busy[causes->schedule->rows[link->row].engine] +=
+          link->times.ticks[MS_TIME_COMPUTE] + link->times.ticks[MS_TIME_CORE];
       waiting += ms_times_get_wait (&link->times);
     }
   ms_report_add_heading (report, _ ("On the critical path"));
   ms_npu_add_engine_parts (busy, report);
   ms_report_add_part (report, NULL, _ ("Waiting between its tasks"), MS_UNIT_US, ms_npu_to_us (waiting),
                       MS_COLOR_DATA_WAIT);
-  ms_report_add (report, NULL, _ ("The least that the barriers allow"), MS_UNIT_US, ms_npu_to_us (causes->graph_floor));
+  ms_report_add (report, NULL, _ ("The least that the barriers allow"), MS_UNIT_US,
+                 ms_npu_to_us (causes->graph_floor));
 }
 
 MsReport *

@@ -39,11 +39,15 @@ count_kept (const GArray *rows, gint64 limit)
 }
 
 /* Layers and types end alike. */
-#define COMPUTE_COLUMNS                                                                                        \
-  { "compute_us", N_ ("Compute"), MS_UNIT_US }, { NULL, N_ ("Share"), MS_UNIT_PERCENT },                       \
-      { NULL, N_ ("Of the costliest"), MS_UNIT_SHARE }, { "dma_us", "DMA", MS_UNIT_US, MS_NPU_COLOR_DMA },     \
-      { "dpu_us", "DPU", MS_UNIT_US, MS_NPU_COLOR_DPU }, { "sw_us", "Shave", MS_UNIT_US, MS_NPU_COLOR_SHAVE }, \
-      { "m2i_us", "M2I", MS_UNIT_US, MS_NPU_COLOR_M2I }, { "tasks", N_ ("Tasks"), MS_UNIT_NUMBER }
+#define COMPUTE_COLUMNS                                                                                    \
+  { "compute_us", N_ ("Compute"), MS_UNIT_US }, { NULL, N_ ("Share"), MS_UNIT_PERCENT },                   \
+      { NULL, N_ ("Of the costliest"), MS_UNIT_SHARE }, { "dma_us", "DMA", MS_UNIT_US, MS_NPU_COLOR_DMA }, \
+      { "dpu_us", "DPU", MS_UNIT_US, MS_NPU_COLOR_DPU },                                                   \
+      { "sw_us", "Shave", MS_UNIT_US, MS_NPU_COLOR_SHAVE },                                                \
+      { "m2i_us", "M2I", MS_UNIT_US, MS_NPU_COLOR_M2I },                                                   \
+  {                                                                                                        \
+    "tasks", N_ ("Tasks"), MS_UNIT_NUMBER                                                                  \
+  }
 
 enum
 {
@@ -60,7 +64,8 @@ static MsValue
 get_compute_cell (const Listing *self, const MsNpuLayer *layer, guint column)
 {
   if (column == SHARE || column == RELATIVE)
-    return ms_real (ms_percent ((double) layer->compute, (double) (column == SHARE ? self->whole : self->costliest)));
+    return ms_real (
+        ms_percent ((double) layer->compute, (double) (column == SHARE ? self->whole : self->costliest)));
   if (column == TASKS)
     return ms_int (layer->n_tasks);
   return ms_npu_to_us (column == COMPUTE ? layer->compute : layer->busy[column - FIRST_ENGINE]);
@@ -103,7 +108,8 @@ compare_layers (gconstpointer left, gconstpointer right, gpointer data)
 {
   const Ranking *ranking = data;
   guint32 first = *(const guint32 *) left, second = *(const guint32 *) right;
-  const MsNpuLayer *a = &ms_npu_get (ranking->run)->layers[first], *b = &ms_npu_get (ranking->run)->layers[second];
+  const MsNpuLayer *a = &ms_npu_get (ranking->run)->layers[first],
+                   *b = &ms_npu_get (ranking->run)->layers[second];
   int order = ranking->order == MS_NPU_BY_COMPUTE ? MS_COMPARE (b->compute, a->compute)
                                                   : MS_COMPARE (b->end - b->start, a->end - a->start);
 
@@ -120,15 +126,16 @@ list_layers (MsRun *run, MsNpuOrder order, gint64 limit)
                                       { "duration_us", N_ ("Duration"), MS_UNIT_US } };
   static const MsTableSource source = { get_layer_cell, get_layer_ref, free_listing };
   const MsNpu *npu = ms_npu_get (run);
-  Listing self = { ms_run_ref (run), npu, g_array_append_vals (ms_array_new (guint32), npu->layer_order, npu->n_layers),
+  Listing self = { ms_run_ref (run), npu,
+                   g_array_append_vals (ms_array_new (guint32), npu->layer_order, npu->n_layers),
                    ms_npu_get_compute (npu) };
 
   for (guint32 i = 0; i < npu->n_layer_names; i++)
     self.costliest = MAX (self.costliest, npu->layers[i].compute);
   if (order != MS_NPU_BY_START)
     g_array_sort_with_data (self.rows, compare_layers, &(Ranking){ run, order });
-  return ms_table_new_computed ("layers", _ ("Layers"), columns, G_N_ELEMENTS (columns), count_kept (self.rows, limit),
-                                &source, g_memdup2 (&self, sizeof self));
+  return ms_table_new_computed ("layers", _ ("Layers"), columns, G_N_ELEMENTS (columns),
+                                count_kept (self.rows, limit), &source, g_memdup2 (&self, sizeof self));
 }
 
 static int
@@ -190,11 +197,12 @@ list_types (MsRun *run)
                                       { "layers", N_ ("Layers"), MS_UNIT_NUMBER },
                                       COMPUTE_COLUMNS };
   static const MsTableSource source = { get_type_cell, get_type_ref, free_listing };
-  Listing self = { ms_run_ref (run), ms_npu_get (run), ms_npu_list_types (run), ms_npu_get_compute (ms_npu_get (run)) };
+  Listing self = { ms_run_ref (run), ms_npu_get (run), ms_npu_list_types (run),
+                   ms_npu_get_compute (ms_npu_get (run)) };
 
   self.costliest = g_array_index (self.rows, MsNpuType, 0).sum.compute;
-  return ms_table_new_computed ("types", _ ("Types"), columns, G_N_ELEMENTS (columns), self.rows->len, &source,
-                                g_memdup2 (&self, sizeof self));
+  return ms_table_new_computed ("types", _ ("Types"), columns, G_N_ELEMENTS (columns), self.rows->len,
+                                &source, g_memdup2 (&self, sizeof self));
 }
 
 MsReport *
@@ -219,7 +227,8 @@ ms_npu_list_tasks (const MsNpu *npu, gboolean with_variants)
   for (guint32 task = 0, variant = npu->n_tasks; task < npu->n_tasks || variant < end;)
     {
       gboolean takes_task =
-          variant == end || (task < npu->n_tasks && ms_npu_compare_tasks (&task, &variant, (gpointer) npu) <= 0);
+          variant == end
+          || (task < npu->n_tasks && ms_npu_compare_tasks (&task, &variant, (gpointer) npu) <= 0);
 
       *ms_array_push (rows, guint32) = takes_task ? task++ : variant++;
     }
@@ -290,7 +299,8 @@ get_task_ref (gconstpointer data, guint32 row)
 static int
 compare_durations (gconstpointer left, gconstpointer right, gpointer tasks)
 {
-  const MsNpuTask *a = (MsNpuTask *) tasks + *(const guint32 *) left, *b = (MsNpuTask *) tasks + *(const guint32 *) right;
+  const MsNpuTask *a = (MsNpuTask *) tasks + *(const guint32 *) left,
+                  *b = (MsNpuTask *) tasks + *(const guint32 *) right;
 
   return MS_COMPARE (b->end - b->start, a->end - a->start);
 }

@@ -73,8 +73,9 @@ get_elements (MsFlatBuffer *self, gsize table, guint field, gsize element_size)
   gsize at = ms_flat_get_table (self, table, field);
   guint32 count = at > 0 ? read_number (self, at, WORD) : 0;
 
-  return count > 0 && claim (self, at + WORD, (guint64) count * element_size) ? (MsFlatVector){ at + WORD, count }
-                                                                 : (MsFlatVector){ 0 };
+  return count > 0 && claim (self, at + WORD, (guint64) count * element_size)
+             ? (MsFlatVector){ at + WORD, count }
+             : (MsFlatVector){ 0 };
 }
 
 MsText

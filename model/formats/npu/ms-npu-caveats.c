@@ -53,7 +53,8 @@ ms_npu_find_caveats (const MsNpuBuilder *builder)
 {
   MsNpu *self = builder->npu;
 
-  if (g_strcmp0 (self->frequency_status, "INVALID") == 0 || g_strcmp0 (self->frequency_status, "UNKNOWN") == 0)
+  if (g_strcmp0 (self->frequency_status, "INVALID") == 0
+      || g_strcmp0 (self->frequency_status, "UNKNOWN") == 0)
     add (self, "frequency", 1 << MS_NPU_DPU | MS_NPU_ABOUT_STATISTICS, _ ("The clock is in doubt"),
          _ ("The clock changed or was not captured. On NPU37xx and NPU40xx, DPU times may be scaled wrongly; "
             "NPU50xx uses one fixed timer."));
@@ -90,7 +91,7 @@ ms_npu_add_caveats (const MsNpu *self, guint about, MsReport *report)
         continue;
       if (count++ == 0)
         ms_report_add_heading (report, _ ("Read with care"));
-      ms_report_add_finding (report, caveat->title, caveat->text, MS_UNIT_TEXT, ms_null (), MS_COLOR_FRONT_GAP,
-                             MS_NO_REF);
+      ms_report_add_finding (report, caveat->title, caveat->text, MS_UNIT_TEXT, ms_null (),
+                             MS_COLOR_FRONT_GAP, MS_NO_REF);
     }
 }

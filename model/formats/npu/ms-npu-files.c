@@ -53,8 +53,8 @@ open_file (File *self, const char *path, GError **error)
     return fail_with_errno (self, error);
   self->size = (guint64) status.st_size;
   if (g_str_has_suffix (path, ".gz"))
-    return ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: counters and blobs are read in place; unpack it first"),
-                    path);
+    return ms_fail (error, MS_ERROR_UNSUITABLE,
+                    _ ("%s: counters and blobs are read in place; unpack it first"), path);
   return S_ISREG (status.st_mode) || ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: not a regular file"), path);
 }
 
@@ -75,9 +75,10 @@ read_at (const File *self, guint64 offset, gpointer buffer, gsize length, GError
 
   gssize count = pread (self->descriptor, buffer, length, (off_t) (self->origin + offset));
 
-  return count < 0 ? fail_with_errno (self, error)
-                   : (gsize) count == length
-                         || ms_fail (error, MS_ERROR_TRUNCATED, _ ("%s: it shrank while it was read"), self->path);
+  return count < 0
+             ? fail_with_errno (self, error)
+             : (gsize) count == length
+                   || ms_fail (error, MS_ERROR_TRUNCATED, _ ("%s: it shrank while it was read"), self->path);
 }
 
 static GBytes *
@@ -87,21 +88,24 @@ read_bytes (const File *self, guint64 offset, guint64 length, GError **error)
     return NULL;
   if (length > MS_NPU_MAX_BYTES)
     {
-      ms_fail (error, MS_ERROR_LIMIT, _ ("%s: its profiling data is larger than the limit of 1 GiB"), self->path);
+      ms_fail (error, MS_ERROR_LIMIT, _ ("%s: its profiling data is larger than the limit of 1 GiB"),
+               self->path);
       return NULL;
     }
 
   g_autofree guint8 *bytes = g_malloc (MAX (length, 1));
 
-  return read_at (self, offset, bytes, length, error) ? g_bytes_new_take (g_steal_pointer (&bytes), length) : NULL;
+  return read_at (self, offset, bytes, length, error) ? g_bytes_new_take (g_steal_pointer (&bytes), length)
+                                                      : NULL;
 }
 
 static gboolean
 refuse_other_kind (const File *self, GError **error)
 {
-  return ms_fail (error, MS_ERROR_MALFORMED,
-                  _ ("%s: this blob is not a little-endian ELF64 file. Blobs of older compilers cannot be read"),
-                  self->path);
+  return ms_fail (
+      error, MS_ERROR_MALFORMED,
+      _ ("%s: this blob is not a little-endian ELF64 file. Blobs of older compilers cannot be read"),
+      self->path);
 }
 
 static gboolean
@@ -174,7 +178,8 @@ ms_npu_read_metadata (const char *path, MsJob *job, GError **error)
   g_auto (File) self = { .descriptor = -1 };
   guint8 section[sizeof (Elf64_Shdr)] = { 0 }, prefix[2 * sizeof (guint32)] = { 0 };
 
-  if (!open_file (&self, path, error) || !seek_image (&self, job, error) || !find_section (&self, section, error))
+  if (!open_file (&self, path, error) || !seek_image (&self, job, error)
+      || !find_section (&self, section, error))
     return NULL;
 
   guint64 offset = GET (section, Elf64_Shdr, sh_offset), size = GET (section, Elf64_Shdr, sh_size);
@@ -186,8 +191,9 @@ ms_npu_read_metadata (const char *path, MsJob *job, GError **error)
           length = ms_read_little_endian (prefix + sizeof (guint32), sizeof (guint32));
 
   if (encoding != ENCODING)
-    ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: its profiling metadata has the encoding %u; only 1 can be read"),
-             path, (guint) encoding);
+    ms_fail (error, MS_ERROR_UNSUITABLE,
+             _ ("%s: its profiling metadata has the encoding %u; only 1 can be read"), path,
+             (guint) encoding);
   else if (sizeof prefix + length > size)
     ms_fail (error, MS_ERROR_MALFORMED, _ ("%s: its profiling metadata runs outside its section"), path);
   else
@@ -204,9 +210,10 @@ ms_npu_read_raw (const char *path, guint64 size, const char *blob_path, GError *
     return NULL;
   if (self.size == size)
     return read_bytes (&self, 0, size, error);
-  ms_fail (error, MS_ERROR_INCOMPLETE,
-           _ ("%s: its size is %llu bytes, but the counters of %s take %llu. That is nearly always the blob of "
-              "another model, or of another compilation"),
-           path, (unsigned long long) self.size, blob_path, (unsigned long long) size);
+  ms_fail (
+      error, MS_ERROR_INCOMPLETE,
+      _ ("%s: its size is %llu bytes, but the counters of %s take %llu. That is nearly always the blob of "
+         "another model, or of another compilation"),
+      path, (unsigned long long) self.size, blob_path, (unsigned long long) size);
   return NULL;
 }

@@ -1,4 +1,5 @@
-/* The two binary files: a blob, which may hold gigabytes of weights, and raw counters. Errors name the file. */
+/* The two binary files: a blob, which may hold gigabytes of weights, and raw counters. Errors name the file.
+ */
 
 #pragma once
 

@@ -119,11 +119,10 @@ assign_tracks (Reader *self)
       MsNpuTask *task = &g_array_index (self->builder->tasks, MsNpuTask, i);
       guint32 track = ms_id_map_lookup (&tracks, task->track);
 
-      task->track = track != MS_NONE
-                        ? track
-                        : ms_id_map_add (&tracks, task->track,
-                                         find_track (self, task->track / MS_NPU_N_ENGINES,
-                                                     task->track % MS_NPU_N_ENGINES));
+      task->track = track != MS_NONE ? track
+                                     : ms_id_map_add (&tracks, task->track,
+                                                      find_track (self, task->track / MS_NPU_N_ENGINES,
+                                                                  task->track % MS_NPU_N_ENGINES));
     }
 }
 
@@ -194,7 +193,9 @@ ms_npu_read_json (MsNpuBuilder *builder, const char *path, gsize offset, MsJob *
   g_autoptr (MsStringPool) other_names = ms_string_pool_new ();
   g_autoptr (MsTraceBuilder) threads = ms_trace_builder_new (other_names);
   g_autoptr (MsJson) args = ms_json_new_for_text ("", 0);
-  Reader self = { builder, threads, ms_trace_builder_get_trace (threads), json, args, MS_NONE, CATEGORY_OTHER };
+  Reader self = {
+    builder, threads, ms_trace_builder_get_trace (threads), json, args, MS_NONE, CATEGORY_OTHER
+  };
   MsEventArrays *arrays = ms_event_arrays_new (threads, other_names);
 
   json->loose = TRUE;
@@ -207,19 +208,20 @@ ms_npu_read_json (MsNpuBuilder *builder, const char *path, gsize offset, MsJob *
       && (self.counts[CATEGORY_OTHER] > 0 || self.counts[MS_NPU_DMA] + self.counts[MS_NPU_DPU] == 0))
     return ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not an Intel NPU profile"), path);
   if (builder->tasks->len >= MS_TRACE_MAX_RECORDS)
-    return ms_fail (error, MS_ERROR_LIMIT, _ ("%s: it has more than the limit of %u events of one kind"), path,
-                    MS_TRACE_MAX_RECORDS);
+    return ms_fail (error, MS_ERROR_LIMIT, _ ("%s: it has more than the limit of %u events of one kind"),
+                    path, MS_TRACE_MAX_RECORDS);
 
   unsigned long long n_ignored = self.counts[CATEGORY_OTHER] + self.n_untimed;
 
   if (ms_json_is_cut_off (json))
     ms_warn (builder->run->notices, _ ("The report is cut off, so tasks may be missing."));
   if (n_ignored > 0)
-    ms_warn (builder->run->notices,
-             ngettext ("%llu event was left out: it is of no known engine, or its times are not usable.",
-                       "%llu events were left out: they are of no known engine, or their times are not usable.",
-                       n_ignored),
-             n_ignored);
+    ms_warn (
+        builder->run->notices,
+        ngettext ("%llu event was left out: it is of no known engine, or its times are not usable.",
+                  "%llu events were left out: they are of no known engine, or their times are not usable.",
+                  n_ignored),
+        n_ignored);
   assign_tracks (&self);
   return TRUE;
 }

@@ -40,8 +40,8 @@ get_number (MsText token, const char *prefix)
   gsize length = strlen (prefix);
   guint64 number;
 
-  return token.length > length && token.length <= length + MAX_DIGITS && memcmp (token.text, prefix, length) == 0
-                 && g_ascii_isdigit (token.text[length])
+  return token.length > length && token.length <= length + MAX_DIGITS
+                 && memcmp (token.text, prefix, length) == 0 && g_ascii_isdigit (token.text[length])
                  && ms_parse_integer (token.text + length, token.length - length, &number)
              ? (guint32) number
              : MS_NONE;

@@ -29,8 +29,12 @@ guint32 ms_npu_builder_find_track (MsNpuBuilder *self,
 
 /* @args is the text of a JSON object, or empty. The times must pass ms_npu_times_are_valid(). The result is
  * good until the next is added. */
-MsNpuTask *
-ms_npu_builder_add (MsNpuBuilder *self, guint32 track, MsText name, MsText args, gint64 start, gint64 duration);
+MsNpuTask *ms_npu_builder_add (MsNpuBuilder *self,
+                               guint32 track,
+                               MsText name,
+                               MsText args,
+                               gint64 start,
+                               gint64 duration);
 
 static inline gboolean
 ms_npu_times_are_valid (gint64 start, gint64 duration)

@@ -52,7 +52,8 @@ ms_npu_counters_get (const MsNpuCounters *self, const MsNpuRecord *record, const
   guint64 value = 0;
   guint bit = 0;
 
-  for (const MsNpuField *field = ms_npu_layouts[record->layout].fields; field->n_bits > 0; bit += field++->n_bits)
+  for (const MsNpuField *field = ms_npu_layouts[record->layout].fields; field->n_bits > 0;
+       bit += field++->n_bits)
     if (g_strcmp0 (field->key, key) == 0)
       value |= ms_read_little_endian (bytes + bit / 8, (bit % 8 + field->n_bits + 7) / 8) >> bit % 8
                & G_MAXUINT64 >> (64 - field->n_bits);
@@ -94,7 +95,8 @@ static void
 place_tasks (Placing *self)
 {
   const MsNpuBlob *blob = self->blob;
-  const MsNpuSection *dma = find_section (blob, SECTION_DMA), *old_dma = find_section (blob, SECTION_DMA_37XX),
+  const MsNpuSection *dma = find_section (blob, SECTION_DMA),
+                     *old_dma = find_section (blob, SECTION_DMA_37XX),
                      *shave = find_section (blob, SECTION_SHAVE), *m2i = find_section (blob, SECTION_M2I);
 
   for (guint32 i = 0, n_m2i = 0; i < blob->entries->len; i++)
@@ -107,8 +109,8 @@ place_tasks (Placing *self)
                (MsNpuRecord){ dma != NULL ? MS_NPU_LAYOUT_DMA : MS_NPU_LAYOUT_DMA_37XX, 0, i, MS_NONE });
       else if (engine == MS_NPU_SHAVE)
         place (self, shave,
-               (guint64) numbers[MS_NPU_CLUSTER_SIZE] * numbers[MS_NPU_CLUSTER] + numbers[MS_NPU_BUFFER_OFFSET]
-                   + numbers[MS_NPU_DATA_INDEX],
+               (guint64) numbers[MS_NPU_CLUSTER_SIZE] * numbers[MS_NPU_CLUSTER]
+                   + numbers[MS_NPU_BUFFER_OFFSET] + numbers[MS_NPU_DATA_INDEX],
                (MsNpuRecord){ MS_NPU_LAYOUT_SHAVE_SHORT, 0, i, MS_NONE });
       else if (engine == MS_NPU_M2I)
         place (self, m2i, n_m2i++, (MsNpuRecord){ MS_NPU_LAYOUT_M2I, 0, i, MS_NONE });
@@ -160,7 +162,8 @@ choose_shave_layout (MsNpuCounters *self, const MsNpuBlob *blob)
     {
       const MsNpuRecord *record = &g_array_index (self->records, MsNpuRecord, i);
 
-      is_extended |= record->layout == MS_NPU_LAYOUT_SHAVE_SHORT && ms_npu_counters_get (self, record, NULL) != 0;
+      is_extended |=
+          record->layout == MS_NPU_LAYOUT_SHAVE_SHORT && ms_npu_counters_get (self, record, NULL) != 0;
     }
   for (guint i = 0; i < self->records->len && is_extended; i++)
     if (g_array_index (self->records, MsNpuRecord, i).layout == MS_NPU_LAYOUT_SHAVE_SHORT)
@@ -188,8 +191,8 @@ ms_npu_counters_read (const char *path, const MsNpuBlob *blob, GError **error)
     {
       g_autofree char *name = g_utf8_make_valid (placing.outside->name, -1);
 
-      ms_fail (error, MS_ERROR_MALFORMED, _ ("%s: it puts the record of “%s” outside its section of the counters"),
-               blob->path, name);
+      ms_fail (error, MS_ERROR_MALFORMED,
+               _ ("%s: it puts the record of “%s” outside its section of the counters"), blob->path, name);
       return NULL;
     }
   choose_shave_layout (self, blob);

@@ -29,11 +29,13 @@ ms_npu_append_label (MsRun *run, MsRef ref, GString *out)
   if (ref.kind == MS_REF_EDGE)
     {
       ms_npu_append_label (run, ms_ref (MS_REF_NODE, self->links.edges[ref.index].from), out);
-      ms_npu_append_label (run, ms_ref (MS_REF_NODE, self->links.edges[ref.index].to), g_string_append (out, " → "));
+      ms_npu_append_label (run, ms_ref (MS_REF_NODE, self->links.edges[ref.index].to),
+                           g_string_append (out, " → "));
     }
   else if (ref.kind == MS_REF_SLICE)
     {
-      g_string_append (out, ms_string_pool_get (run->names, layer != MS_NONE ? layer : self->tasks[ref.index].layer));
+      g_string_append (
+          out, ms_string_pool_get (run->names, layer != MS_NONE ? layer : self->tasks[ref.index].layer));
       if (ref.index < self->n_tasks)
         g_string_append_printf (out, "(t%u)", ref.index);
     }
@@ -49,8 +51,9 @@ ms_npu_find_label (MsRun *run, const char *text)
 {
   const MsNpu *self = run->records;
   const char *opening = strrchr (text, '(');
-  g_autofree char *label =
-      opening != NULL && g_str_has_suffix (text, ")") ? g_strndup (opening + 1, strlen (opening) - 2) : g_strdup (text);
+  g_autofree char *label = opening != NULL && g_str_has_suffix (text, ")")
+                               ? g_strndup (opening + 1, strlen (opening) - 2)
+                               : g_strdup (text);
   guint64 number;
 
   if (ms_string_pool_find (run->names, text) != MS_NONE)
@@ -66,7 +69,8 @@ ms_npu_find_label (MsRun *run, const char *text)
 
   if (strchr (text, '?') != NULL)
     {
-      g_autofree char *name = g_strndup (text, ms_npu_name_get_layer ((MsText){ text, strlen (text) }).length);
+      g_autofree char *name =
+          g_strndup (text, ms_npu_name_get_layer ((MsText){ text, strlen (text) }).length);
 
       layer = ms_string_pool_find (run->names, name);
     }
@@ -85,7 +89,8 @@ ms_npu_convert (MsRun *run, MsRef ref, MsRefKind kind)
     return MS_NO_REF;
   if (kind == MS_REF_NAME)
     return ms_ref (kind, self->tasks[ref.index].layer);
-  return kind == MS_REF_TASK || (kind == MS_REF_NODE && self->blob != NULL) ? ms_ref (kind, ref.index) : MS_NO_REF;
+  return kind == MS_REF_TASK || (kind == MS_REF_NODE && self->blob != NULL) ? ms_ref (kind, ref.index)
+                                                                            : MS_NO_REF;
 }
 
 void

@@ -6,8 +6,6 @@
 #include "model/io/ms-decimal.h"
 #include "model/io/ms-lines.h"
 
-
-
 /* Cuts @line at the last @label, and returns what followed it; NULL if there is none. */
 static char *
 cut_field (char *line, const char *label)
@@ -74,8 +72,8 @@ read_task (MsNpuBuilder *builder, char *line, GString *args)
       builder, engine, ms_npu_engine_has_clusters (engine) ? ms_npu_name_get_cluster (name) : MS_NONE,
       engine == MS_NPU_DPU && ms_npu_name_get_variant (name) != MS_NONE, NULL);
 
-  ms_npu_builder_add (builder, track, (MsText){ name, strlen (name) }, (MsText){ args->str, args->len }, start,
-                      duration);
+  ms_npu_builder_add (builder, track, (MsText){ name, strlen (name) }, (MsText){ args->str, args->len },
+                      start, duration);
   return TRUE;
 }
 
@@ -92,7 +90,8 @@ ms_npu_read_text (MsNpuBuilder *builder, const char *path, MsJob *job, GError **
     return FALSE;
   while (ms_lines_next (lines, &line))
     {
-      char *text = g_strchug (g_string_append_len (g_string_truncate (copy, 0), line.text, (gssize) line.length)->str);
+      char *text =
+          g_strchug (g_string_append_len (g_string_truncate (copy, 0), line.text, (gssize) line.length)->str);
 
       if (g_str_has_prefix (text, "Task(") && !read_task (builder, text + strlen ("Task("), args)
           && n_damaged++ == 0)
@@ -101,8 +100,8 @@ ms_npu_read_text (MsNpuBuilder *builder, const char *path, MsJob *job, GError **
   if (!ms_lines_finish (lines, error))
     return FALSE;
   if (n_damaged > 0 && builder->tasks->len == 0)
-    return ms_fail (error, MS_ERROR_MALFORMED, _ ("%s: line %llu is not a task as prof_parser writes it"), path,
-                    first_damaged);
+    return ms_fail (error, MS_ERROR_MALFORMED, _ ("%s: line %llu is not a task as prof_parser writes it"),
+                    path, first_damaged);
   if (n_damaged > 0)
     ms_warn (builder->run->notices,
              ngettext ("%llu damaged task was left out, on line %llu.",
