@@ -6,6 +6,8 @@ model_deps = [
   cc.find_library('m'),
 ]
 
+compile_proto = [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@']
+
 subdir('core')
 subdir('io')
 subdir('layout')

@@ -1,3 +1,6 @@
+model_sources += custom_target(input: 'ms-perfetto-out.proto',
+  output: ['ms-perfetto-out.pb-c.c', 'ms-perfetto-out.pb-c.h'], command: compile_proto)
+
 model_sources += files(
   'ms-chrome.c',
   'ms-flame-svg.c',

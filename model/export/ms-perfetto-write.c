@@ -1,59 +1,12 @@
 /* Any timeline as Perfetto's protobuf. */
 
 #include "model/core/ms-sort.h"
+#include "model/export/ms-perfetto-out.pb-c.h"
 #include "model/export/ms-tracks.h"
-#include "model/export/ms-wire.h"
 #include "model/formats/trace-event/ms-trace.h"
 #include "model/io/ms-json.h"
 
 #include <errno.h>
-
-/* The fields that are written, by message. The reader's ms-perfetto.proto declares them. */
-enum
-{
-  TRACE_PACKET = 1,
-
-  PACKET_TIMESTAMP = 8,
-  PACKET_SEQUENCE = 10,
-  PACKET_EVENT = 11,
-  PACKET_INTERNED = 12,
-  PACKET_FLAGS = 13,
-  PACKET_TRACK = 60,
-
-  TRACK_UUID = 1,
-  TRACK_NAME = 2,
-  TRACK_PROCESS = 3,
-  TRACK_PARENT_UUID = 5,
-  TRACK_COUNTER = 8,
-  TRACK_CHILD_ORDERING = 11,
-  TRACK_RANK = 12,
-
-  PROCESS_PID = 1,
-  PROCESS_NAME = 6,
-
-  COUNTER_UNIT_NAME = 6,
-
-  EVENT_ANNOTATION = 4,
-  EVENT_TYPE = 9,
-  EVENT_NAME_ID = 10,
-  EVENT_TRACK_UUID = 11,
-  EVENT_CATEGORY = 22,
-  EVENT_REAL_VALUE = 44,
-  EVENT_FLOW_ID = 47,
-  EVENT_TERMINATING_FLOW_ID = 48,
-
-  ANNOTATION_BOOL = 2,
-  ANNOTATION_UNSIGNED = 3,
-  ANNOTATION_SIGNED = 4,
-  ANNOTATION_REAL = 5,
-  ANNOTATION_STRING = 6,
-  ANNOTATION_JSON = 9,
-  ANNOTATION_NAME = 10,
-
-  INTERNED_EVENT_NAME = 2,
-  INTERNED_TEXT_ID = 1,
-  INTERNED_TEXT = 2,
-};
 
 enum
 {
@@ -77,178 +30,185 @@ typedef struct
   guint64 uuid; /* of the track in hand */
   guint32 sequence;
   gboolean has_begun;
-  gsize packet, event;   /* where the open ones start */
+
   const guint32 *trains; /* by wavelet, in place of arrows; NULL unless the run is of tiles */
   MsStringPool *interned;
   GArray *arrows;
   MsBuckets from, to; /* arrows by item, if there are any */
   GString *name, *args;
   MsJson *json;
+
+  /* Of the event in hand. */
+  GString *packed;     /* its annotations, end to end */
+  GArray *annotations; /* ProtobufCBinaryData */
+  GArray *flow_ids;    /* guint64 */
 } Writer;
 
-static void
-begin_packet (Writer *self, guint flags)
+/* Returns the size of @message, after appending it. */
+static gsize
+pack (GString *out, const ProtobufCMessage *message)
 {
-  GString *out = self->out->text;
+  gsize at = out->len;
 
-  self->packet = ms_wire_open (out, TRACE_PACKET);
-  ms_wire_put_varint (out, PACKET_SEQUENCE, self->sequence);
-  ms_wire_put_varint (out, PACKET_FLAGS, self->has_begun ? flags : STATE_CLEARED);
-  self->has_begun = TRUE;
+  return protobuf_c_message_pack (
+      message,
+      (guint8 *) g_string_set_size (out, at + protobuf_c_message_get_packed_size (message))->str + at);
 }
 
 /* Without @lane, the track is that of a group. */
 static void
 describe_track (Writer *self, guint64 uuid, const char *name, const MsLane *lane)
 {
-  GString *out = self->out->text;
+  MsOut__TraceOfTrack trace = MS_OUT__TRACE_OF_TRACK__INIT;
+  MsOut__TrackPacket packet = MS_OUT__TRACK_PACKET__INIT;
+  MsOut__Track track = MS_OUT__TRACK__INIT;
+  MsOut__Counter counter = MS_OUT__COUNTER__INIT;
+  MsOut__Process process = MS_OUT__PROCESS__INIT;
 
-  begin_packet (self, 0);
-
-  gsize track = ms_wire_open (out, PACKET_TRACK);
-
-  ms_wire_put_varint (out, TRACK_UUID, uuid);
-  ms_wire_put_text (out, TRACK_NAME, name);
-  ms_wire_put_varint (out, TRACK_RANK, uuid);
+  track.uuid = uuid;
+  track.name = process.name = (char *) name;
+  track.rank = (gint32) uuid;
+  track.has_child_ordering = lane == NULL;
+  track.child_ordering = ORDER_BY_RANK;
   if (lane != NULL)
-    ms_wire_put_varint (out, TRACK_PARENT_UUID, lane->group + 1);
-  else
-    ms_wire_put_varint (out, TRACK_CHILD_ORDERING, ORDER_BY_RANK);
-  if (lane != NULL && lane->counter != NULL)
     {
-      gsize counter = ms_wire_open (out, TRACK_COUNTER);
-
-      if (lane->unit != NULL)
-        ms_wire_put_text (out, COUNTER_UNIT_NAME, lane->unit);
-      ms_wire_close (out, counter);
+      track.has_parent_uuid = TRUE;
+      track.parent_uuid = lane->group + 1;
+      track.counter = lane->counter != NULL ? &counter : NULL;
+      counter.unit_name = (char *) lane->unit;
     }
-  if (lane == NULL && self->trains != NULL)
+  else if (self->trains != NULL)
     {
-      gsize process = ms_wire_open (out, TRACK_PROCESS);
-
-      ms_wire_put_varint (out, PROCESS_PID, ms_timeline_get_group (self->tracks->timeline, uuid - 1)->id + 1);
-      ms_wire_put_text (out, PROCESS_NAME, name);
-      ms_wire_close (out, process);
+      process.pid = (gint32) (ms_timeline_get_group (self->tracks->timeline, uuid - 1)->id + 1);
+      track.process = &process;
     }
-  ms_wire_close (out, track);
-  ms_wire_close (out, self->packet);
+  packet.sequence = self->sequence;
+  packet.flags = self->has_begun ? 0 : STATE_CLEARED;
+  packet.track = &track;
+  trace.packet = &packet;
+  self->has_begun = TRUE;
+  pack (self->out->text, &trace.base);
 }
 
-/* Returns the id of @name, after defining it in the open packet if it is new. */
-static guint32
-intern_name (Writer *self, const char *name)
-{
-  GString *out = self->out->text;
-  guint32 n_known = ms_string_pool_get_count (self->interned),
-          id = ms_string_pool_intern (self->interned, name, -1) + 1;
-
-  if (id <= n_known)
-    return id;
-
-  gsize interned = ms_wire_open (out, PACKET_INTERNED), text = ms_wire_open (out, INTERNED_EVENT_NAME);
-
-  ms_wire_put_varint (out, INTERNED_TEXT_ID, id);
-  ms_wire_put_text (out, INTERNED_TEXT, name);
-  ms_wire_close (out, text);
-  ms_wire_close (out, interned);
-  return id;
-}
-
-/* @name may be NULL. */
-static void
-begin_event (Writer *self, guint type, gint64 tick, const char *name)
-{
-  GString *out = self->out->text;
-
-  begin_packet (self, NEEDS_STATE);
-  ms_wire_put_varint (out, PACKET_TIMESTAMP, ms_timeline_to_ns (self->tracks->timeline, tick));
-
-  guint32 name_id = name != NULL ? intern_name (self, name) : 0;
-
-  self->event = ms_wire_open (out, PACKET_EVENT);
-  ms_wire_put_varint (out, EVENT_TYPE, type);
-  ms_wire_put_varint (out, EVENT_TRACK_UUID, self->uuid);
-  if (name != NULL)
-    ms_wire_put_varint (out, EVENT_NAME_ID, name_id);
-}
-
+/* @name may be NULL. One that is new is defined in the same packet. */
 static gboolean
-end_event (Writer *self)
+write_event (Writer *self, MsOut__Event *event, gint64 tick, const char *name)
 {
-  ms_wire_close (self->out->text, self->event);
-  ms_wire_close (self->out->text, self->packet);
+  MsOut__TraceOfEvent trace = MS_OUT__TRACE_OF_EVENT__INIT;
+  MsOut__EventPacket packet = MS_OUT__EVENT_PACKET__INIT;
+  MsOut__Interned interned = MS_OUT__INTERNED__INIT;
+  MsOut__InternedText text = MS_OUT__INTERNED_TEXT__INIT;
+
+  if (name != NULL)
+    {
+      guint32 n_known = ms_string_pool_get_count (self->interned);
+
+      event->has_name_id = TRUE;
+      event->name_id = text.id = ms_string_pool_intern (self->interned, name, -1) + 1;
+      text.text = (char *) name;
+      interned.event_name = &text;
+      packet.interned = text.id > n_known ? &interned : NULL;
+    }
+  event->track_uuid = self->uuid;
+  packet.timestamp = (guint64) ms_timeline_to_ns (self->tracks->timeline, tick);
+  packet.sequence = self->sequence;
+  packet.flags = NEEDS_STATE;
+  packet.event = event;
+  trace.packet = &packet;
+  pack (self->out->text, &trace.base);
   return ms_output_drain (self->out);
 }
 
 static void
-put_number (GString *out, MsText text)
+add_annotation (Writer *self, const ProtobufCMessage *annotation)
+{
+  ms_array_push (self->annotations, ProtobufCBinaryData)->len = pack (self->packed, annotation);
+}
+
+static void
+set_number (MsOut__Annotation *annotation, MsText text)
 {
   char *end;
 
   errno = 0;
-
-  guint64 whole = g_ascii_strtoull (text.text, &end, 10);
-
+  annotation->unsigned_value = g_ascii_strtoull (text.text, &end, 10);
+  annotation->value_case =
+      *text.text == '-' ? MS_OUT__ANNOTATION__VALUE_SIGNED_VALUE : MS_OUT__ANNOTATION__VALUE_UNSIGNED_VALUE;
   if (end == text.text + text.length && errno != ERANGE)
-    ms_wire_put_varint (out, *text.text == '-' ? ANNOTATION_SIGNED : ANNOTATION_UNSIGNED, whole);
-  else
-    ms_wire_put_double (out, ANNOTATION_REAL, g_ascii_strtod (text.text, NULL));
+    return;
+  annotation->real_value = g_ascii_strtod (text.text, NULL);
+  annotation->value_case = MS_OUT__ANNOTATION__VALUE_REAL_VALUE;
 }
 
 /* Reads one value. Scalars keep their types, and the rest stays JSON. */
 static void
 annotate_from_json (Writer *self, const char *key)
 {
-  GString *out = self->out->text;
-  gsize annotation = ms_wire_open (out, EVENT_ANNOTATION);
-
-  ms_wire_put_text (out, ANNOTATION_NAME, key);
-
+  MsOut__Annotation annotation = MS_OUT__ANNOTATION__INIT;
+  g_autofree char *name = g_strdup (key);
   MsJsonType type = ms_json_peek (self->json);
   MsText text = { "", 0 };
 
   (type == MS_JSON_STRING ? ms_json_read_string : ms_json_read_raw) (self->json, &text);
+  annotation.name = name;
+  annotation.value_case = type == MS_JSON_BOOLEAN  ? MS_OUT__ANNOTATION__VALUE_BOOL_VALUE
+                          : type == MS_JSON_STRING ? MS_OUT__ANNOTATION__VALUE_STRING_VALUE
+                                                   : MS_OUT__ANNOTATION__VALUE_JSON_VALUE;
   if (type == MS_JSON_BOOLEAN)
-    ms_wire_put_varint (out, ANNOTATION_BOOL, *text.text == 't');
+    annotation.bool_value = *text.text == 't';
   else if (type == MS_JSON_NUMBER)
-    put_number (out, text);
+    set_number (&annotation, text);
   else
-    ms_wire_put_bytes (out, type == MS_JSON_STRING ? ANNOTATION_STRING : ANNOTATION_JSON, text.text,
-                       text.length);
-  ms_wire_close (out, annotation);
+    annotation.string_value = (ProtobufCBinaryData){ text.length, (guint8 *) text.text };
+  add_annotation (self, &annotation.base);
 }
 
 static void
-annotate (GString *out, MsDetail detail)
+annotate (Writer *self, MsDetail detail)
 {
-  gsize annotation = ms_wire_open (out, EVENT_ANNOTATION);
+  MsOut__UnsignedAnnotation number = MS_OUT__UNSIGNED_ANNOTATION__INIT;
+  MsOut__Annotation other = MS_OUT__ANNOTATION__INIT;
 
-  ms_wire_put_text (out, ANNOTATION_NAME, detail.column->key);
+  number.name = other.name = (char *) detail.column->key;
   if (detail.value.type == MS_VALUE_TEXT)
-    ms_wire_put_text (out, ANNOTATION_STRING, detail.value.text);
+    {
+      other.value_case = MS_OUT__ANNOTATION__VALUE_STRING_VALUE;
+      other.string_value = (ProtobufCBinaryData){ strlen (detail.value.text), (guint8 *) detail.value.text };
+    }
+  else if (detail.value.type == MS_VALUE_BOOL)
+    {
+      other.value_case = MS_OUT__ANNOTATION__VALUE_BOOL_VALUE;
+      other.bool_value = detail.value.integer != 0;
+    }
   else
-    ms_wire_put_varint (out, detail.value.type == MS_VALUE_BOOL ? ANNOTATION_BOOL : ANNOTATION_UNSIGNED,
-                        detail.value.id);
-  ms_wire_close (out, annotation);
+    number.value = detail.value.id;
+  add_annotation (self, other.value_case != MS_OUT__ANNOTATION__VALUE__NOT_SET ? &other.base : &number.base);
 }
 
 static void
-add_args (Writer *self, guint32 item)
+add_args (Writer *self, guint32 item, MsOut__Event *event)
 {
   MsDetail details[MS_MAX_DETAILS];
   guint count = ms_tracks_list_details (self->tracks, item, details);
   MsText key;
 
+  g_array_set_size (self->annotations, 0);
+  g_string_truncate (self->packed, 0);
   for (guint i = 0; i < count; i++)
-    annotate (self->out->text, details[i]);
-  if (count > 0 || !ms_tracks_append_args (self->tracks, item, g_string_truncate (self->args, 0)))
-    return;
-  ms_json_set_text (self->json, self->args->str, self->args->len);
-  if (*self->args->str != '{')
-    annotate_from_json (self, "value");
-  else
-    MS_JSON_FOREACH_MEMBER (self->json, &key)
-      annotate_from_json (self, key.text);
+    annotate (self, details[i]);
+  if (count == 0 && ms_tracks_append_args (self->tracks, item, g_string_truncate (self->args, 0)))
+    {
+      ms_json_set_text (self->json, self->args->str, self->args->len);
+      if (*self->args->str != '{')
+        annotate_from_json (self, "value");
+      else
+        MS_JSON_FOREACH_MEMBER (self->json, &key)
+          annotate_from_json (self, key.text);
+    }
+  event->annotations = (ProtobufCBinaryData *) self->annotations->data;
+  event->n_annotations = self->annotations->len;
+  for (gsize i = 0, at = 0; i < event->n_annotations; at += event->annotations[i++].len)
+    event->annotations[i].data = (guint8 *) self->packed->str + at;
 }
 
 /* A flow runs forwards in the trace's order, so the slice that begins first must carry its beginning. */
@@ -270,21 +230,26 @@ orient_arrows (Writer *self)
 }
 
 static void
-add_flows (Writer *self, guint32 item, gboolean is_end)
+add_flows (Writer *self, guint32 item, gboolean is_end, MsOut__Event *event)
 {
-  GString *out = self->out->text;
+  GArray *ids = self->flow_ids->len > 0 ? g_array_set_size (self->flow_ids, 0) : self->flow_ids;
 
   if (self->trains != NULL && item < ms_cerebras_get (self->tracks->run)->n_wavelets
       && self->trains[item] != MS_NONE)
-    ms_wire_put_fixed64 (out, EVENT_FLOW_ID, self->trains[item] + 1);
-  if (self->arrows->len == 0)
+    *ms_array_push (ids, guint64) = self->trains[item] + 1;
+  if (self->arrows->len > 0 && !is_end)
+    MS_BUCKET_FOREACH (arrow, &self->from, item)
+      *ms_array_push (ids, guint64) = arrow + 1;
+  event->n_flow_ids = ids->len;
+  if (self->arrows->len > 0)
+    MS_BUCKET_FOREACH (arrow, &self->to, item)
+      if (g_array_index (self->arrows, MsArrow, arrow).early == is_end)
+        *ms_array_push (ids, guint64) = arrow + 1;
+  if (ids->len == 0)
     return;
-  MS_BUCKET_FOREACH (arrow, &self->from, item)
-    if (!is_end)
-      ms_wire_put_fixed64 (out, EVENT_FLOW_ID, arrow + 1);
-  MS_BUCKET_FOREACH (arrow, &self->to, item)
-    if (g_array_index (self->arrows, MsArrow, arrow).early == is_end)
-      ms_wire_put_fixed64 (out, EVENT_TERMINATING_FLOW_ID, arrow + 1);
+  event->flow_ids = (guint64 *) ids->data;
+  event->terminating_flow_ids = event->flow_ids + event->n_flow_ids;
+  event->n_terminating_flow_ids = ids->len - event->n_flow_ids;
 }
 
 static gboolean
@@ -293,34 +258,32 @@ write_edge (const MsSlice *slice, gboolean is_end, gpointer data)
   Writer *self = data;
   const MsTrace *trace = ms_trace_get (self->tracks->run);
   gboolean is_instant = ms_tracks_is_instant (self->tracks, slice->item);
+  MsOut__Event event = MS_OUT__EVENT__INIT;
 
   if (is_end && is_instant)
     return TRUE;
+  event.type = is_end ? TYPE_END : is_instant ? TYPE_INSTANT : TYPE_BEGIN;
+  add_flows (self, slice->item, is_end, &event);
   if (is_end)
-    begin_event (self, TYPE_END, slice->end, NULL);
-  else
-    {
-      begin_event (self, is_instant ? TYPE_INSTANT : TYPE_BEGIN, slice->start,
-                   ms_tracks_get_name (self->tracks, slice, self->name));
-      if (trace != NULL && ms_trace_get_category (trace, slice->item) != NULL)
-        ms_wire_put_text (self->out->text, EVENT_CATEGORY, ms_trace_get_category (trace, slice->item));
-      add_args (self, slice->item);
-    }
-  add_flows (self, slice->item, is_end);
-  return end_event (self);
+    return write_event (self, &event, slice->end, NULL);
+  event.category = trace != NULL ? (char *) ms_trace_get_category (trace, slice->item) : NULL;
+  add_args (self, slice->item, &event);
+  return write_event (self, &event, slice->start, ms_tracks_get_name (self->tracks, slice, self->name));
 }
 
 static void
 write_counter (Writer *self, const MsCounter *counter)
 {
+  MsOut__Event event = MS_OUT__EVENT__INIT;
+
+  event.type = TYPE_COUNTER;
+  event.has_real_value = TRUE;
   for (guint32 i = 0; i < counter->len; i++)
     {
-      if (!ms_range_touches (&self->tracks->range, counter->time[i],
-                             i + 1 < counter->len ? counter->time[i + 1] : G_MAXINT64))
-        continue;
-      begin_event (self, TYPE_COUNTER, counter->time[i], NULL);
-      ms_wire_put_double (self->out->text, EVENT_REAL_VALUE, counter->value[i]);
-      if (!end_event (self))
+      event.real_value = counter->value[i];
+      if (ms_range_touches (&self->tracks->range, counter->time[i],
+                            i + 1 < counter->len ? counter->time[i + 1] : G_MAXINT64)
+          && !write_event (self, &event, counter->time[i], NULL))
         return;
     }
 }
@@ -343,13 +306,22 @@ ms_tracks_write_perfetto (const MsTracks *tracks, MsOutput *out)
   g_autofree guint32 *trains =
       ms_cerebras_get (tracks->run) != NULL ? ms_cerebras_name_trains (tracks->run) : NULL;
   g_autoptr (GArray) arrows = trains != NULL ? ms_array_new (MsArrow) : ms_tracks_list_arrows (tracks);
-  g_autoptr (GString) name = g_string_new (NULL), args = g_string_new (NULL);
+  g_autoptr (GString) name = g_string_new (NULL), args = g_string_new (NULL), packed = g_string_new (NULL);
+  g_autoptr (GArray) annotations = ms_array_new (ProtobufCBinaryData), flow_ids = ms_array_new (guint64);
   g_autoptr (MsJson) json = ms_json_new_for_text ("", 0);
   guint32 n_ends = arrows->len > 0 ? timeline->n_items : 0;
-  Writer self = {
-    tracks,           out,          .sequence = 1, .trains = trains, .interned = ms_string_pool_new (),
-    .arrows = arrows, .name = name, .args = args,  .json = json
-  };
+  Writer self = { tracks,
+                  out,
+                  .sequence = 1,
+                  .trains = trains,
+                  .interned = ms_string_pool_new (),
+                  .arrows = arrows,
+                  .name = name,
+                  .args = args,
+                  .json = json,
+                  .packed = packed,
+                  .annotations = annotations,
+                  .flow_ids = flow_ids };
 
   orient_arrows (&self);
   ms_buckets_init_by (&self.from, n_ends, MsArrow, (const MsArrow *) arrows->data, from, arrows->len);

@@ -6,7 +6,7 @@ model_deps += [
 perfetto_messages = custom_target('perfetto-messages',
   input: 'ms-perfetto.proto',
   output: ['ms-perfetto.pb-c.c', 'ms-perfetto.pb-c.h'],
-  command: [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+  command: compile_proto,
 )
 model_sources += perfetto_messages
 model_generated_headers += perfetto_messages[1]
