@@ -354,7 +354,7 @@ describe_lane (const MsTimelineScene *scene, GString *markup, const MsLane *lane
   if (next > 0 || x < scene->gutter)
     ms_tooltip_add_line (markup, lane->name);
   if (next > 0)
-    g_string_append_printf (markup, "\n%.15g", counter->value[next - 1]);
+    g_string_append_printf (markup, "\n%.15g", ms_counter_get_value (counter, next - 1));
   else if (x < scene->gutter)
     ms_tooltip_add_line (markup, _ ("Double-click to pin or unpin"));
 }

@@ -3,6 +3,7 @@
 #include "model/core/ms-search.h"
 #include "model/core/ms-sort.h"
 
+#include <float.h>
 #include <math.h>
 
 #define FAN 8
@@ -16,7 +17,9 @@ widen (MsExtremes a, MsExtremes b)
 static inline MsExtremes
 entry (const MsCounter *self, const MsExtremes *level, gsize index)
 {
-  return level != NULL ? level[index] : (MsExtremes){ self->value[index], self->value[index] };
+  return level != NULL
+             ? level[index]
+             : (MsExtremes){ ms_counter_get_value (self, index), ms_counter_get_value (self, index) };
 }
 
 static void
@@ -34,6 +37,30 @@ sort_samples (MsCounter *self)
       self->time[i] = time[order[i].index];
       self->value[i] = value[order[i].index];
     }
+}
+
+static void
+narrow_columns (MsCounter *self)
+{
+  guint32 n_exact = 0;
+
+  if (self->len > 0 && (guint64) self->time[self->len - 1] - (guint64) self->time[0] <= G_MAXUINT32)
+    {
+      self->origin = self->time[0];
+      self->short_time = g_new (guint32, self->len);
+      for (guint32 i = 0; i < self->len; i++)
+        self->short_time[i] = (guint32) (self->time[i] - self->origin);
+      g_clear_pointer (&self->time, g_free);
+    }
+  while (n_exact < self->len && fabs (self->value[n_exact]) <= FLT_MAX
+         && (float) self->value[n_exact] == self->value[n_exact])
+    n_exact++;
+  if (n_exact < self->len)
+    return;
+  self->short_value = g_new (float, self->len);
+  for (guint32 i = 0; i < self->len; i++)
+    self->short_value[i] = (float) self->value[i];
+  g_clear_pointer (&self->value, g_free);
 }
 
 MsCounter *
@@ -59,6 +86,7 @@ ms_counter_new (gint64 *time, double *value, guint32 len)
       }
   if (len > 0)
     self->extremes = ms_counter_get_extremes (self, 0, len);
+  narrow_columns (self);
   return self;
 }
 
@@ -67,16 +95,24 @@ ms_counter_free (MsCounter *self)
 {
   g_free (self->time);
   g_free (self->value);
+  g_free (self->short_time);
+  g_free (self->short_value);
   g_free (self->blocks);
   g_free (self);
 }
 
 MS_DEFINE_GALLOP (find_later, gint64)
+MS_DEFINE_GALLOP (find_later_short, guint32)
 
 guint32
 ms_counter_seek (const MsCounter *self, guint32 from, gint64 tick)
 {
-  return find_later (self->time, self->len, from, tick);
+  if (self->short_time == NULL)
+    return find_later (self->time, self->len, from, tick);
+  if (tick < self->origin)
+    return from;
+  return find_later_short (self->short_time, self->len, from,
+                           (guint32) MIN ((guint64) tick - (guint64) self->origin, G_MAXUINT32));
 }
 
 MsExtremes

@@ -11,18 +11,34 @@ typedef struct
 
 typedef struct
 {
-  gint64 *time; /* ticks, ascending */
-  double *value;
   guint32 len;
   MsExtremes extremes;
 
   /*< private >*/
+  /* Each column takes half the room where that loses nothing. */
+  gint64 *time, origin;
+  guint32 *short_time; /* from the origin */
+  double *value;
+  float *short_value;
   MsExtremes *blocks; /* a tree: each level summarises the one before */
 } MsCounter;
 
 /* Takes both columns, and sorts them by time. Of samples at one time, the last holds. */
 MsCounter *ms_counter_new (gint64 *time, double *value, guint32 len);
 void ms_counter_free (MsCounter *self);
+
+/* In ticks, ascending. */
+static inline gint64
+ms_counter_get_time (const MsCounter *self, gsize index)
+{
+  return self->time != NULL ? self->time[index] : self->origin + self->short_time[index];
+}
+
+static inline double
+ms_counter_get_value (const MsCounter *self, gsize index)
+{
+  return self->value != NULL ? self->value[index] : self->short_value[index];
+}
 
 /* Returns the first sample after @tick, or self->len. It must not be before sample @from, and is quickest
  * near it. */

@@ -226,10 +226,11 @@ ms_timeline_finish (MsTimeline *self)
 
       number_rows (self, lane);
       if (lane->counter != NULL)
-        widen_extent (self, lane->counter->time[0],
-                      lane->counter->time[lane->counter->len - 1] - lane->overhang);
+        widen_extent (self, ms_counter_get_time (lane->counter, 0),
+                      ms_counter_get_time (lane->counter, lane->counter->len - 1) - lane->overhang);
       if (lane->samples != NULL)
-        widen_extent (self, lane->samples->time[0], lane->samples->time[lane->samples->len - 1]);
+        widen_extent (self, ms_counter_get_time (lane->samples, 0),
+                      ms_counter_get_time (lane->samples, lane->samples->len - 1));
     }
   self->end = MAX (self->end, self->start + 1);
 

@@ -76,14 +76,14 @@ write_track (const MsTracks *self, guint index, MsOutput *out)
 
   for (guint32 i = 0; counter != NULL && i < counter->len && ms_output_drain (out); i++)
     {
-      if (!isfinite (counter->value[i])
-          || !ms_range_touches (&self->range, counter->time[i],
-                                i + 1 < counter->len ? counter->time[i + 1] : G_MAXINT64))
+      if (!isfinite (ms_counter_get_value (counter, i))
+          || !ms_range_touches (&self->range, ms_counter_get_time (counter, i),
+                                i + 1 < counter->len ? ms_counter_get_time (counter, i + 1) : G_MAXINT64))
         continue;
       ms_chrome_begin_event (out->text, "C", get_thread (self, index));
       ms_put_json (out->text, ",\"name\":", track->lane->name);
-      ms_put_us (out->text, ",\"ts\":", ms_timeline_to_ns (self->timeline, counter->time[i]));
-      ms_put_real (out->text, ",\"args\":{\"value\":", counter->value[i]);
+      ms_put_us (out->text, ",\"ts\":", ms_timeline_to_ns (self->timeline, ms_counter_get_time (counter, i)));
+      ms_put_real (out->text, ",\"args\":{\"value\":", ms_counter_get_value (counter, i));
       ms_put (out->text, "}}");
     }
   for (guint i = 0; i < track->slices->len && ms_output_drain (out); i++)

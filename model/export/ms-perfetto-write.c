@@ -280,10 +280,10 @@ write_counter (Writer *self, const MsCounter *counter)
   event.has_real_value = TRUE;
   for (guint32 i = 0; i < counter->len; i++)
     {
-      event.real_value = counter->value[i];
-      if (ms_range_touches (&self->tracks->range, counter->time[i],
-                            i + 1 < counter->len ? counter->time[i + 1] : G_MAXINT64)
-          && !write_event (self, &event, counter->time[i], NULL))
+      event.real_value = ms_counter_get_value (counter, i);
+      if (ms_range_touches (&self->tracks->range, ms_counter_get_time (counter, i),
+                            i + 1 < counter->len ? ms_counter_get_time (counter, i + 1) : G_MAXINT64)
+          && !write_event (self, &event, ms_counter_get_time (counter, i), NULL))
         return;
     }
 }

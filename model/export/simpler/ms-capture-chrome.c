@@ -239,10 +239,10 @@ write_overhead (const MsCaptureWriter *self, const MsOverheadCounters *overhead)
   for (guint i = 0; i < MS_N_OVERHEAD_COUNTERS; i++)
     for (guint32 k = 0; k < overhead->counters[i]->len; k++)
       if (begin_sample (self, 9101 + 10 * (i / MS_OH_PER_ENGINE) + i % MS_OH_PER_ENGINE,
-                        ms_overhead_get_counter_name (i), overhead->counters[i]->time[k]))
+                        ms_overhead_get_counter_name (i), ms_counter_get_time (overhead->counters[i], k)))
         {
           ms_put_json (self->out->text, ",\"cat\":\"overhead\",\"args\":{", ms_overhead_get_counter_name (i));
-          ms_put_real (self->out->text, ":", overhead->counters[i]->value[k]);
+          ms_put_real (self->out->text, ":", ms_counter_get_value (overhead->counters[i], k));
           ms_put (self->out->text, "}}");
         }
 }

@@ -47,7 +47,8 @@ add_tile (MsTimeline *timeline, const MsCerebras *self, const MsTileView *view, 
       else
         ms_lane_set_slices (lane, slices, channel->content->len);
       if (channel->is_rate)
-        lane->overhang = MAX (lane->counter->time[lane->counter->len - 1] - (self->last_cycle + 1), 0);
+        lane->overhang =
+            MAX (ms_counter_get_time (lane->counter, lane->counter->len - 1) - (self->last_cycle + 1), 0);
     }
 }
 

@@ -125,7 +125,8 @@ add_backpressure (Builder *self, const MsLink *link)
 
   for (guint32 i = first, next; i < end; i = next)
     {
-      gint64 start = levels->time[i] - (is_raw ? 0 : levels->time[i] % view->bin);
+      gint64 start =
+          ms_counter_get_time (levels, i) - (is_raw ? 0 : ms_counter_get_time (levels, i) % view->bin);
 
       next = is_raw ? i + 1 : ms_counter_seek (levels, i, MIN (start + view->bin, view->until) - 1);
       add_sample (samples, start, (guint64) ms_counter_get_extremes (levels, i, next).max);

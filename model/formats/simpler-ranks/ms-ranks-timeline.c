@@ -60,11 +60,14 @@ copy_lane (const MsRanks *self, const MsRank *rank, const MsLane *own, MsLane *l
   if (own->counter != NULL)
     {
       gint64 *time = g_new (gint64, own->counter->len);
+      double *value = g_new (double, own->counter->len);
 
       for (guint32 i = 0; i < own->counter->len; i++)
-        time[i] = place_tick (self, rank, own->counter->time[i]);
-      lane->counter = ms_counter_new (
-          time, g_memdup2 (own->counter->value, own->counter->len * sizeof (double)), own->counter->len);
+        {
+          time[i] = place_tick (self, rank, ms_counter_get_time (own->counter, i));
+          value[i] = ms_counter_get_value (own->counter, i);
+        }
+      lane->counter = ms_counter_new (time, value, own->counter->len);
     }
   for (guint32 r = 0; r < own->n_rows; r++)
     for (guint32 i = 0; i < own->rows[r].len; i++)

@@ -165,17 +165,42 @@ test_counter_extremes (void)
   for (int round = 0; round < 2000; round++)
     {
       guint32 first = (guint32) g_rand_int_range (random, 0, count), last = first;
-      gint64 tick = counter->time[first] + g_rand_int_range (random, 0, 2 + 2 * round);
+      gint64 tick = ms_counter_get_time (counter, first) + g_rand_int_range (random, 0, 2 + 2 * round);
       MsExtremes expected = { 9, -9 };
 
-      for (; last < counter->len && counter->time[last] <= tick; last++)
-        expected = (MsExtremes){ MIN (expected.min, counter->value[last]),
-                                 MAX (expected.max, counter->value[last]) };
+      for (; last < counter->len && ms_counter_get_time (counter, last) <= tick; last++)
+        expected = (MsExtremes){ MIN (expected.min, ms_counter_get_value (counter, last)),
+                                 MAX (expected.max, ms_counter_get_value (counter, last)) };
       g_assert_cmpuint (ms_counter_seek (counter, first, tick), ==, last);
       g_assert_cmpfloat (ms_counter_get_extremes (counter, first, last).min, ==, expected.min);
       g_assert_cmpfloat (ms_counter_get_extremes (counter, first, last).max, ==, expected.max);
     }
   ms_counter_free (counter);
+}
+
+static void
+test_counters_lose_nothing (void)
+{
+  static const gint64 times[][2] = { { -7, (gint64) G_MAXUINT32 - 7 }, { -7, (gint64) G_MAXUINT32 - 6 } };
+  static const double values[][2] = { { 0.5, 16777216 }, { 0.5, 16777217 }, { 0.1, 1 }, { 1e300, 1 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (times) * G_N_ELEMENTS (values); i++)
+    {
+      const gint64 *time = times[i % 2];
+      const double *value = values[i / 2];
+      MsCounter *counter =
+          ms_counter_new (g_memdup2 (time, sizeof times[0]), g_memdup2 (value, sizeof values[0]), 2);
+
+      for (guint32 k = 0; k < 2; k++)
+        {
+          g_assert_cmpint (ms_counter_get_time (counter, k), ==, time[k]);
+          g_assert_cmpfloat (ms_counter_get_value (counter, k), ==, value[k]);
+          g_assert_cmpuint (ms_counter_seek (counter, 0, time[k] - 1), ==, k);
+          g_assert_cmpuint (ms_counter_seek (counter, 0, time[k]), ==, k + 1);
+        }
+      g_assert_cmpuint (ms_counter_seek (counter, 0, G_MAXINT64), ==, 2);
+      ms_counter_free (counter);
+    }
 }
 
 int
@@ -186,5 +211,6 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/items-and-occupancy", test_items_and_occupancy);
   g_test_add_func ("/timeline/packing-takes-the-lowest-free-row", test_packing_takes_the_lowest_free_row);
   g_test_add_func ("/timeline/counter-extremes", test_counter_extremes);
+  g_test_add_func ("/timeline/counters-lose-nothing", test_counters_lose_nothing);
   return g_test_run ();
 }

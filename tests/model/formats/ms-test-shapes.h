@@ -57,8 +57,8 @@ ms_test_assert_lanes (MsRun *run, const char *expected)
       g_string_append_printf (text, "%s%s/%s:", i > 0 ? "; " : "",
                               ms_timeline_get_group (timeline, lane->group)->name, lane->name);
       for (guint32 k = 0; lane->counter != NULL && k < lane->counter->len; k++)
-        g_string_append_printf (text, " %lld=%g", (long long) lane->counter->time[k],
-                                lane->counter->value[k]);
+        g_string_append_printf (text, " %lld=%g", (long long) ms_counter_get_time (lane->counter, k),
+                                ms_counter_get_value (lane->counter, k));
       for (guint32 depth = 0; depth < lane->n_rows; depth++)
         {
           const MsSliceRow *row = &lane->rows[depth];
