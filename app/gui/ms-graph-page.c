@@ -182,7 +182,7 @@ show_lit (gpointer owner, gpointer lit, const GError *error)
   for (guint32 node = 0; node < n_nodes && lit != NULL; node++)
     count += self->lit[node];
 
-  g_autofree char *status = g_strdup_printf (ngettext ("%u task", "%u tasks", count), count);
+  g_autofree char *status = g_strdup_printf (ngettext ("%u node", "%u nodes", count), count);
 
   if (*ms_session_get_search (get_session (self)) != '\0')
     ms_session_set_search_status (get_session (self), status);

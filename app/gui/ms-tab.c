@@ -344,7 +344,7 @@ update_progress (gpointer owner)
   if (ms_tab_get_run_view (self) != NULL)
     {
       g_autofree char *text =
-          g_strdup_printf (_ ("Loading: %.0f%%"), 100 * ms_job_get_fraction (self->loading));
+          g_strdup_printf (_ ("Loading: %.0f %%"), 100 * ms_job_get_fraction (self->loading));
 
       ms_banner_show (self->banner, text, NULL, NULL);
       return G_SOURCE_CONTINUE;

@@ -237,8 +237,8 @@ add_fallbacks (MsRun *run, MsReport *report)
     }
 
   g_autofree char *text = g_strdup_printf (
-      ngettext ("%u layer runs software kernels. The DPU is idle beside them for %.0f%% of the inference.",
-                "%u layers run software kernels. The DPU is idle beside them for %.0f%% of the inference.",
+      ngettext ("%u layer runs software kernels. The DPU is idle beside them for %.0f %% of the inference.",
+                "%u layers run software kernels. The DPU is idle beside them for %.0f %% of the inference.",
                 count),
       count, get_share (npu, npu->statistics[MS_NPU_SHAVE_WITHOUT_DPU]));
 
@@ -259,7 +259,7 @@ add_copying (MsRun *run, const gint64 *unhidden, MsReport *report)
     return;
 
   g_autofree char *text =
-      g_strdup_printf (_ ("Computing hides %.0f%% of the copying. The rest takes %.0f%% of the inference."),
+      g_strdup_printf (_ ("Computing hides %.0f %% of the copying. The rest takes %.0f %% of the inference."),
                        ms_percent ((double) (busy - whole), (double) busy), get_share (npu, whole));
 
   for (guint32 i = 0; i < npu->n_layer_names; i++)
@@ -280,7 +280,7 @@ add_idle (MsRun *run, MsKeyed gap, MsReport *report)
 
   g_autoptr (GString) text = g_string_new (NULL);
 
-  g_string_printf (text, _ ("No profiled engine works for %.0f%% of the inference."),
+  g_string_printf (text, _ ("No profiled engine works for %.0f %% of the inference."),
                    get_share (npu, npu->statistics[MS_NPU_IDLE]));
   ms_report_add_heading (report, _ ("Idle time"));
   ms_report_add_paragraph (report, text->str);

@@ -160,8 +160,8 @@ add_engines_and_floors (const MsSurvey *self, MsReport *report)
                        ms_real (shares[0]), shares[0], MS_COLOR_DATA_WAIT);
   ms_report_add_gauge (report, NULL, _ ("Queueing: from a quarter"), MS_UNIT_PERCENT, ms_real (shares[1]),
                        shares[1], ms_time_kind_get (MS_TIME_CORE)->color);
-  ms_report_add_gauge (report, NULL, _ ("The busier engine: from 70%"), MS_UNIT_PERCENT, ms_real (shares[2]),
-                       shares[2], MS_COLOR_COMPUTE);
+  ms_report_add_gauge (report, NULL, _ ("The busier engine: from seven tenths"), MS_UNIT_PERCENT,
+                       ms_real (shares[2]), shares[2], MS_COLOR_COMPUTE);
 }
 
 static gint64

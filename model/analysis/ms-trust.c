@@ -201,6 +201,11 @@ ms_summary_add_trust (const MsSurvey *self, MsReport *report)
 gboolean
 ms_survey_is_trusted (const MsSurvey *self)
 {
+  /* Other formats have their graph from the same file, so all that can be wrong is an edge that the times
+   * contradict. */
+  if (ms_simpler_get (self->run) == NULL)
+    return self->causes != NULL && self->causes->edges.n_broken == 0;
+
   g_autoptr (MsReport) report = ms_report_new (NULL);
 
   ms_summary_add_trust (self, report);

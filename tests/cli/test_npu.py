@@ -31,6 +31,10 @@ class NpuTest(ScratchTest):
     def refusal(self, *arguments):
         return self.cli("info", *(arguments or [self.raw]), status=1).stderr
 
+    def test_what_if_on_raw_counters(self):
+        self.assertLess(self.report("what-if", self.raw, "--scale", "block1/conv=0.5")["delta_us"], -3)
+        self.assertEqual(self.report("what-if", self.raw, "--drop-edge", "t0:b0")["dropped_edges"], 1)
+
     def test_every_form_gives_the_same_tasks(self):
         self.assert_tasks(npu.write_report(self.scratch / "report/profiling.json", self.model).parent, self.model)
         self.assert_tasks(npu.write_text(self.scratch / "report.txt", self.model), self.model, tolerance_ns=6)

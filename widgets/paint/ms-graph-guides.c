@@ -78,9 +78,9 @@ ms_graph_paint_legend (const MsGraphScene *scene, const char *remark, MsPen *pen
   if (remark != NULL)
     g_string_append_printf (counts, "%s · ", remark);
   if (n_shown < n_nodes)
-    g_string_append_printf (counts, ngettext ("%u of %u task", "%u of %u tasks", n_nodes), n_shown, n_nodes);
+    g_string_append_printf (counts, ngettext ("%u of %u node", "%u of %u nodes", n_nodes), n_shown, n_nodes);
   else
-    g_string_append_printf (counts, ngettext ("%u task", "%u tasks", n_nodes), n_nodes);
+    g_string_append_printf (counts, ngettext ("%u node", "%u nodes", n_nodes), n_nodes);
   g_string_append (counts, " · ");
   if (scene->dropped != NULL)
     g_string_append_printf (counts, ngettext ("%u of %u edge", "%u of %u edges", n_edges),

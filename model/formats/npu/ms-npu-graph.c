@@ -118,6 +118,9 @@ ms_npu_build_schedule (MsRun *run, guint index)
       if (core == schedule->n_cores)
         schedule->core_ids[schedule->n_cores++] = schedule->engines[engine].n_cores++;
     }
+  schedule->graph_nodes = g_new (guint32, self->links.n_nodes + 1);
+  for (guint32 node = 0; node < self->links.n_nodes; node++)
+    schedule->graph_nodes[node] = node;
   ms_digraph_init (&schedule->waits, self->links.n_nodes,
                    g_memdup2 (self->links.edges, self->links.n_edges * sizeof (MsEdge)), self->links.n_edges);
   return schedule;
