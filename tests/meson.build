@@ -20,10 +20,22 @@ foreach name : c_tests
   test(name, program, protocol: 'tap', suite: 'model', env: test_environment, timeout: 120)
 endforeach
 
-python_tests = {'cli': ['archives', 'cerebras', 'changes', 'args', 'cli', 'export', 'host', 'npu', 'pages']}
+python_tests = {'cli': ['archives', 'cerebras', 'changes', 'args', 'cli', 'export', 'host', 'manual', 'npu', 'pages']}
 if adwaita.found()
   executable('drag-source', 'support/drag-source.c', dependencies: adwaita)
-  python_tests += {'gui': ['args', 'cerebras', 'changes', 'timeline', 'graph_and_flame', 'host', 'installing', 'npu', 'opening', 'overview_and_export']}
+  python_tests += {'gui': [
+    'args',
+    'cerebras',
+    'changes',
+    'graph_and_flame',
+    'host',
+    'installing',
+    'keyboard',
+    'npu',
+    'opening',
+    'overview_and_export',
+    'timeline',
+  ]}
 endif
 
 python = find_program('python3')

@@ -149,7 +149,7 @@ new_line (const char *title, MsValue value, MsUnit unit, MsRef ref)
 
   gtk_widget_set_hexpand (left, TRUE);
   if (!links_value)
-    g_object_set (right, "ellipsize", PANGO_ELLIPSIZE_NONE, "selectable", TRUE, "focusable", FALSE, NULL);
+    g_object_set (right, "ellipsize", PANGO_ELLIPSIZE_NONE, "selectable", TRUE, "can-focus", FALSE, NULL);
   gtk_box_append (GTK_BOX (line), left);
   gtk_box_append (GTK_BOX (line), right);
   return line;

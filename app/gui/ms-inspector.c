@@ -50,7 +50,7 @@ show_report (gpointer owner, gpointer result, const GError *error)
             *header = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
   GtkWidget *title = ms_label_new (report->title, "title-4", TRUE);
 
-  g_object_set (title, "selectable", TRUE, "focusable", FALSE, "lines", 6, "ellipsize", PANGO_ELLIPSIZE_END,
+  g_object_set (title, "selectable", TRUE, "can-focus", FALSE, "lines", 6, "ellipsize", PANGO_ELLIPSIZE_END,
                 NULL);
   gtk_box_append (GTK_BOX (header), title);
   if (report->subtitle != NULL)
