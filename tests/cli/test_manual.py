@@ -24,7 +24,7 @@ class ManualTest(ScratchTest):
 
     def test_every_command_is_listed(self):
         listed = re.findall(r"`([a-z-]+)`", (ROOT / "docs/cli.md").read_text())
-        commands = re.findall(r"^  ([a-z-]+)  +[A-Z]", self.cli("--help").stdout, re.MULTILINE)
+        commands = re.findall(r"^  ([a-z][a-z-]*)  +[A-Z]", self.cli("--help").stdout, re.MULTILINE)
         self.assertEqual(set(commands) - set(listed), set())
 
     def test_the_examples_on_samples_run(self):
