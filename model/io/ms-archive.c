@@ -1,5 +1,7 @@
 #include "model/io/ms-archive.h"
 
+#include "model/io/ms-expansion.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -11,8 +13,7 @@
 #define MAX_MEMBERS 50000
 #define MAX_DEPTH 32
 
-/* An archive may unpack to MAX_RATIO times its size, within these bounds. Captures shrink about tenfold. */
-#define MAX_RATIO 500
+/* An archive may unpack to MS_MAX_EXPANSION times its size, within these bounds. */
 #define LEAST_ALLOWANCE (G_GINT64_CONSTANT (256) << 20)
 #define MOST_ALLOWANCE (G_GINT64_CONSTANT (16) << 30)
 
@@ -215,7 +216,7 @@ ms_archive_unpack (const char *path, MsJob *job, GError **error)
   GStatBuf status;
   gint64 size = g_stat (path, &status) == 0 ? MIN (status.st_size, MOST_ALLOWANCE) : 0;
   Unpacking unpacking = { self, reader, job, block,
-                          CLAMP (size * MAX_RATIO, LEAST_ALLOWANCE, MOST_ALLOWANCE) };
+                          CLAMP (size * MS_MAX_EXPANSION, LEAST_ALLOWANCE, MOST_ALLOWANCE) };
 
   self->path = g_strdup (path);
   self->folder = folder;

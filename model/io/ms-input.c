@@ -1,5 +1,7 @@
 #include "model/io/ms-input.h"
 
+#include "model/io/ms-expansion.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -22,6 +24,7 @@ struct MsInput
   char *path;
   int fd;
   guint64 size, n_read; /* bytes on disk */
+  guint64 n_unpacked;
   MsJob *job;
   Stage *last;
 };
@@ -45,6 +48,11 @@ read_file (MsInput *self, void *buffer, gsize size, GError **error)
   while (count < 0 && errno == EINTR);
   if (count < 0)
     return fail_with_errno (error);
+  if (count == 0 && size > 0 && self->n_read < self->size)
+    {
+      ms_fail (error, MS_ERROR_TRUNCATED, _ ("the file was cut short while it was being read"));
+      return -1;
+    }
   self->n_read += (guint64) count;
   ms_job_advance (self->job, (guint64) count);
   return count;
@@ -100,6 +108,9 @@ convert (MsInput *self, Stage *stage, void *buffer, gsize size, GError **error)
       if (stage->between_members)
         g_converter_reset (stage->converter);
       stage->start += used;
+      self->n_unpacked += G_IS_ZLIB_DECOMPRESSOR (stage->converter) ? made : 0;
+      if (!ms_check_expansion (self->n_read, self->n_unpacked, error))
+        return -1;
       if (made > 0)
         return (gssize) made;
       starved = result == G_CONVERTER_ERROR || stage->start == stage->end;

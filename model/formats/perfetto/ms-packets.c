@@ -2,6 +2,7 @@
 
 #include "model/core/ms-parallel.h"
 #include "model/formats/perfetto/ms-perfetto.h"
+#include "model/io/ms-expansion.h"
 #include "model/io/ms-input.h"
 
 #include <zstd.h>
@@ -164,6 +165,7 @@ typedef struct
   Queue file, expanded; /* the latter holds the contents of a compressed packet, and comes first */
   guint64 n_dropped;    /* bytes of the file before its queue */
   guint64 offset;       /* of the file's packet that is in hand */
+  guint64 n_expanded;   /* bytes, from all compressed packets */
   gboolean is_ended, is_truncated;
   GError *error;
   Batch unpacking, unpacked;
@@ -198,9 +200,15 @@ static gboolean
 expand (Reader *self, const MsPb__Packet *packet, GError **error)
 {
   self->expanded.start = 0;
-  return ms_job_check (self->job, error)
-         && (packet->zlib_packets.len > 0 ? expand_zlib (packet->zlib_packets, self->expanded.bytes, error)
-                                          : expand_zstd (packet->zstd_packets, self->expanded.bytes, error));
+  if (!ms_job_check (self->job, error)
+      || !(packet->zlib_packets.len > 0 ? expand_zlib (packet->zlib_packets, self->expanded.bytes, error)
+                                        : expand_zstd (packet->zstd_packets, self->expanded.bytes, error)))
+    return FALSE;
+  self->n_expanded += self->expanded.bytes->len;
+
+  /* The file may itself be in gzip. */
+  return ms_check_expansion (MIN (self->n_dropped + self->file.start, ms_input_get_size (self->input)),
+                             self->n_expanded, error);
 }
 
 /* Unpacks one packet, or else reads more. */

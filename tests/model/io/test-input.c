@@ -69,6 +69,20 @@ test_refusals (void)
 }
 
 static void
+test_shrinking (void)
+{
+  g_autofree char *text = g_strnfill (1 << 18, 'a');
+  const char *path = ms_test_write ("shrinks", text, -1);
+  g_autoptr (MsInput) input = ms_input_open (path, MS_INPUT_TEXT, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_no_errno (truncate (path, 1 << 17));
+  g_assert_cmpint (ms_input_read_fully (input, text, 1 << 18, NULL), ==, 1 << 17);
+  g_assert_cmpint (ms_input_read (input, text, 1, &error), ==, -1);
+  g_assert_error (error, MS_ERROR, MS_ERROR_TRUNCATED);
+}
+
+static void
 test_output_replaces_only_when_complete (void)
 {
   const char *path = ms_test_write ("out/report", "old", -1);
@@ -119,6 +133,7 @@ main (int argc, char **argv)
   ms_test_init (&argc, &argv);
   g_test_add_func ("/input/encodings-and-gzip", test_encodings_and_gzip);
   g_test_add_func ("/input/refusals", test_refusals);
+  g_test_add_func ("/input/shrinking", test_shrinking);
   g_test_add_func ("/output/replaces-only-when-complete", test_output_replaces_only_when_complete);
   g_test_add_func ("/files/search", test_search);
   return g_test_run ();
