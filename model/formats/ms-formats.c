@@ -278,11 +278,16 @@ refuse (const char *path, const MsFormat *format, GError **error)
       g_string_append_printf (wanted, "%s%s", wanted->len > 0 ? "; " : "", _ (formats[i].description));
 
   g_autoptr (GDir) dir = format == NULL ? g_dir_open (path, 0, NULL) : NULL;
+  GStatBuf status;
+  const char *advice = dir != NULL && g_dir_read_name (dir) == NULL ? ms_folded_explain_empty_directory ()
+                       : g_stat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0
+                           ? _ ("The file is empty.")
+                           : NULL;
 
-  if (dir != NULL && g_dir_read_name (dir) == NULL)
+  if (advice != NULL)
     /* Translators: a path, a list of kinds of file, and sentences of advice. */
     ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s. %s"), path, wanted->str,
-             ms_folded_explain_empty_directory ());
+             advice);
   else
     ms_fail (error, MS_ERROR_UNRECOGNISED, _ ("%s: not recognised. Looked for: %s."), path, wanted->str);
 }
@@ -303,7 +308,7 @@ discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
   GStatBuf status;
 
-  if (g_stat (path, &status) < 0 || g_access (path, R_OK) < 0)
+  if (g_stat (path, &status) < 0 || g_access (path, S_ISDIR (status.st_mode) ? R_OK | X_OK : R_OK) < 0)
     {
       int code = errno;
 

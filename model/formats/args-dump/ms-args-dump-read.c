@@ -275,7 +275,11 @@ read_record (Reader *self)
       }
   for (int key = 0; key < N_REQUIRED && faulty < 0; key++)
     faulty = seen >> key & 1 ? -1 : key;
-  if (faulty >= 0)
+  if (arg.rank > MS_TENSOR_MAX_RANK)
+    ms_json_fail (self->json, MS_ERROR_LIMIT,
+                  _ ("the shape of record %u has more than the limit of %d dimensions"), self->args->len,
+                  MS_TENSOR_MAX_RANK);
+  else if (faulty >= 0)
     ms_json_fail (self->json, MS_ERROR_MALFORMED,
                   _ ("record %u has no usable %s: it is absent, negative, too large or of the wrong type"),
                   self->args->len, record_keys[faulty]);

@@ -9,6 +9,9 @@
 #define SIDE_BITS 20
 #define MAX_STREAMS 65536
 
+/* A wafer has under a million. */
+#define MAX_CLAIMED_TILES (1 << 21)
+
 static gboolean
 holds (const char *directory, const char *name, GFileTest test)
 {
@@ -185,15 +188,22 @@ read_grid (MsRun *run, GError **error)
   return TRUE;
 }
 
+/* Adds its tiles to @n_claimed. */
 static gboolean
-place_rectangle (MsCerebras *self, guint32 program, guint64 rectangle, GError **error)
+place_rectangle (MsCerebras *self, guint32 program, guint64 rectangle, guint64 *n_claimed, GError **error)
 {
   guint32 first = rectangle >> 2 * SIDE_BITS, mask = (1u << SIDE_BITS) - 1;
   guint32 left = first % self->width, right = left + MAX (rectangle & mask, 1);
   guint32 top = first / self->width, bottom = top + MAX (rectangle >> SIDE_BITS & mask, 1);
 
-  for (guint32 y = top; y < MIN (bottom, self->height); y++)
-    for (guint32 x = left; x < MIN (right, self->width); x++)
+  right = MIN (right, self->width);
+  bottom = CLAMP (self->height, top, bottom);
+  *n_claimed += (guint64) (right - left) * (bottom - top);
+  if (*n_claimed > MAX_CLAIMED_TILES)
+    return ms_fail (error, MS_ERROR_LIMIT, _ ("%s: the programs claim more than the limit of %d tiles"),
+                    ((const MsProgram *) self->programs->pdata[program])->path, MAX_CLAIMED_TILES);
+  for (guint32 y = top; y < bottom; y++)
+    for (guint32 x = left; x < right; x++)
       {
         guint32 tile = y * self->width + x, owner = ms_id_map_add (&self->program_of, tile, program);
 
@@ -209,6 +219,7 @@ gboolean
 ms_cerebras_read_layout (MsRun *run, const char *path, const MsOptions *options, MsJob *job, GError **error)
 {
   MsCerebras *self = run->records;
+  guint64 n_claimed = 0;
 
   if (!find_directories (self, path, options, error) || !read_programs (run, job, error)
       || !read_grid (run, error))
@@ -219,7 +230,7 @@ ms_cerebras_read_layout (MsRun *run, const char *path, const MsOptions *options,
 
       for (guint k = 0; k < rectangles->len; k++)
         if (!ms_job_check (job, error)
-            || !place_rectangle (self, i, g_array_index (rectangles, guint64, k), error))
+            || !place_rectangle (self, i, g_array_index (rectangles, guint64, k), &n_claimed, error))
           return FALSE;
     }
   return TRUE;

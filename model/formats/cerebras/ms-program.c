@@ -91,7 +91,7 @@ read_elf (MsProgram *self, Elf *elf, MsStringPool *names, GError **error)
 MsProgram *
 ms_program_read (const char *path, MsStringPool *names, GError **error)
 {
-  int file = open (path, O_RDONLY | O_CLOEXEC);
+  int file = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 
   if (file < 0)
     {

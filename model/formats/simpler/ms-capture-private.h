@@ -28,6 +28,7 @@ typedef struct
       has_host_origin;
   gint64 level, host_origin;
   char *host_status; /* may be NULL */
+  gboolean has_unknown_engine;
 } MsCaptureDraft;
 
 /* These read one value, and record a fault if it is not what they are named for. */

@@ -4,7 +4,15 @@
 
 #define MAX_COLUMNS 7
 
-static const char *const engine_words[] = { "aic", "aiv", "AIC", "AIV" };
+static guint8
+read_engine (MsCaptureDraft *self)
+{
+  static const char *const words[] = { "aic", "aiv", "AIC", "AIV" };
+  int word = ms_json_read_word (self->json, words, G_N_ELEMENTS (words));
+
+  self->has_unknown_engine |= word < 0;
+  return word % 2 == 0 ? MS_ENGINE_AIC : MS_ENGINE_AIV;
+}
 
 static gint64
 check_stamp (MsCaptureDraft *self, gboolean valid, gint64 stamp, const char *name)
@@ -270,7 +278,7 @@ read_object_row (MsCaptureDraft *self, MsJsonKeys *keys)
       else if (key == OBJECT_EPOCH)
         row.run = ms_capture_read_epoch (self);
       else if (key == OBJECT_ENGINE)
-        row.engine = ms_json_read_word (self->json, engine_words, G_N_ELEMENTS (engine_words)) % 2 != 0;
+        row.engine = read_engine (self);
       else if (key < OBJECT_START || key == OBJECT_FUNC)
         has[key] = ms_json_read_id (self->json, (guint64 *) &values[key]);
       else
@@ -317,8 +325,7 @@ read_objects (MsCaptureDraft *self)
 static void
 read_core_type (MsCaptureDraft *self)
 {
-  *ms_array_push (self->capture->core_engines, guint8) =
-      ms_json_read_word (self->json, engine_words, G_N_ELEMENTS (engine_words)) % 2 != 0;
+  *ms_array_push (self->capture->core_engines, guint8) = read_engine (self);
 }
 
 static void
@@ -463,6 +470,8 @@ report_losses (const MsCaptureDraft *self, GPtrArray *notices)
   if (self->host_status != NULL && strcmp (self->host_status, "complete") != 0)
     ms_warn (notices, _ ("Some host records are missing: the status of host_capture is “%s”."),
              self->host_status);
+  if (self->has_unknown_engine)
+    ms_warn (notices, _ ("Some core’s type is neither aic nor aiv, and is taken to be aiv."));
   if (capture->runtime == MS_RUNTIME_UNSTATED)
     ms_note (notices, _ ("The capture does not name its runtime, so tasks are labelled by ring."));
 }

@@ -361,6 +361,24 @@ rebase (MsCaptureDraft *self)
     }
 }
 
+/* The analyses add up durations, and the gaps between them on every core, as integers. */
+static gboolean
+check_sums (const MsCapture *capture, GError **error)
+{
+  double sum = 0, latest = 0;
+
+  for (guint32 i = 0; i < capture->n_rows; i++)
+    {
+      sum += (double) (capture->rows[i].end - capture->rows[i].start);
+      latest = MAX (latest, (double) capture->rows[i].end);
+    }
+  for (guint32 i = 0; i < capture->n_phases; i++)
+    sum += (double) (capture->phases[i].end - capture->phases[i].start);
+  return sum + latest * capture->n_cores <= (double) MS_MAX_TICK
+         || ms_fail (error, MS_ERROR_LIMIT,
+                     _ ("bad timing: its times add up to more than the limit of 2^62 ticks"));
+}
+
 /* The key “version” changed its meaning, so the level of such a file is judged by what it holds. */
 static int
 infer_level (const MsCapture *capture)
@@ -404,5 +422,5 @@ ms_capture_draft_finish (MsCaptureDraft *self, GError **error)
   capture->level = self->has_level ? (int) self->level : infer_level (capture);
   if (capture->untimed_rows == capture->n_rows)
     capture->scheduler = MS_SCHEDULER_NONE;
-  return TRUE;
+  return check_sums (capture, error);
 }
