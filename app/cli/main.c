@@ -1,6 +1,7 @@
 /* makespan-cli: arguments in, a report out. It links no GTK, so it runs on the machine with the accelerator.
  */
 
+#include "app/cli/ms-abrupt-end.h"
 #include "app/cli/ms-arguments.h"
 #include "app/commands/ms-comparing.h"
 #include "model/analysis/ms-comparison-report.h"
@@ -9,9 +10,7 @@
 #include "model/formats/npu/ms-npu.h"
 #include "model/formats/simpler-ranks/ms-ranks.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum
 {
@@ -151,12 +150,21 @@ report_run (Results *results, MsRun *loaded, gboolean is_one_of_many, GError **e
 }
 
 /* A NULL @path is standard output. */
+static MsOutput *
+open_output (const GPtrArray *inputs, const char *path, GError **error)
+{
+  MsOutput *out = path != NULL ? ms_open_output (inputs, path, NULL, error) : ms_output_new_for_stdout ();
+
+  if (out != NULL && out->temporary != NULL)
+    ms_remove_on_abrupt_end (out->temporary);
+  return out;
+}
+
 static gboolean
 write_report (const Results *results, const char *path, MsReportFormat format, GError **error)
 {
   const MsCommand *command = results->arguments->command;
-  g_autoptr (MsOutput) out =
-      path != NULL ? ms_open_output (results->inputs, path, NULL, error) : ms_output_new_for_stdout ();
+  g_autoptr (MsOutput) out = open_output (results->inputs, path, error);
   g_autoptr (MsOutput) terminal = ms_output_new_for_stdout ();
 
   if (out == NULL)
@@ -166,29 +174,6 @@ write_report (const Results *results, const char *path, MsReportFormat format, G
   return ms_output_commit (terminal, error)
          && ms_command_write (command, results->report, format,
                               ms_options_get (results->arguments->options, &ms_option_table), out, error);
-}
-
-static char unfinished_file[PATH_MAX];
-
-static void
-on_interrupted (int number)
-{
-  unlink (unfinished_file);
-  (void) raise (number);
-}
-
-/* So that an export that is interrupted, or outgrows the limit on a file's size, leaves nothing. */
-static void
-remove_on_signal (const char *path)
-{
-  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP, SIGXFSZ };
-  struct sigaction before;
-
-  g_strlcpy (unfinished_file, path, sizeof unfinished_file);
-  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
-    if (sigaction (numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-      sigaction (numbers[i],
-                 &(struct sigaction){ .sa_handler = on_interrupted, .sa_flags = (int) SA_RESETHAND }, NULL);
 }
 
 /* For a command that makes its output from the run, and not from a report. */
@@ -201,12 +186,9 @@ write_source (const MsArguments *arguments, const MsSource *source, GError **err
   if (run == NULL || !ms_command_applies (arguments->command, run, error))
     return FALSE;
 
-  g_autoptr (MsOutput) out =
-      path != NULL ? ms_open_output (run->inputs, path, NULL, error) : ms_output_new_for_stdout ();
+  g_autoptr (MsOutput) out = open_output (run->inputs, path, error);
   g_autoptr (GPtrArray) notices = ms_notices_new ();
 
-  if (out != NULL && out->temporary != NULL)
-    remove_on_signal (out->temporary);
   if (out == NULL || !arguments->command->write (run, arguments->options, out, notices, error)
       || !ms_output_commit (out, error))
     return FALSE;
@@ -262,6 +244,7 @@ main (int argc, char **argv)
 
   g_set_prgname ("makespan-cli");
   ms_init_locale ();
+  ms_exit_when_out_of_memory (STATUS_REFUSED);
   if (ms_arguments_parse (&arguments, argv, &error) && run_command (&arguments, &is_exceeded, &error))
     return is_exceeded ? STATUS_EXCEEDED : STATUS_DONE;
 

@@ -111,6 +111,13 @@ save_beside (MsRun *run,
 {
   g_autofree char *directory = g_path_get_dirname (run->path),
                   *path = g_build_filename (directory, name, NULL);
+
+  if (run->archive != NULL && !g_file_test (directory, G_FILE_TEST_IS_DIR))
+    return ms_fail (error, MS_ERROR_UNSUITABLE,
+                    _ ("%s: nothing can be written beside a capture in an archive; unpack the archive, or "
+                       "name one file with -o"),
+                    run->path);
+
   g_autoptr (MsOutput) out = ms_open_output (run->inputs, path, NULL, error);
 
   if (out != NULL && format == NULL)

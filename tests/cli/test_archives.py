@@ -63,7 +63,8 @@ class ArchiveTest(ScratchTest):
         self.cli("stats", "runs.tar.gz/outputs/b")
         self.assertIn("runs.tar.gz/c:", self.cli("stats", "runs.tar.gz/c", status=1).stderr)
         self.cli("stats", "runs.tar.gz/../..", status=1)
-        self.cli("critical-path", "runs.tar.gz", "--report", "path.md", status=1)
+        self.assertIn("unpack the archive",
+                      self.cli("critical-path", "runs.tar.gz", "--report", "path.md", status=1).stderr)
 
     def test_output_goes_beside_the_archive_and_never_over_it(self):
         self.pack("run.tar.gz", "run")

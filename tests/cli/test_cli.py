@@ -41,6 +41,13 @@ class CommandLineTest(ScratchTest):
         done = self.cli("stats", run, status=1)
         self.assertRegex(done.stderr, rf"\Amakespan-cli: .*cut\\x1b\[31m/{RECORDS}: line 1, byte 5000: .*JSON.*\n\Z")
 
+    def test_an_empty_file_and_an_unknown_core_are_named(self):
+        (self.scratch / "empty").touch()
+        self.assertIn("is empty", self.cli("info", "empty", status=1).stderr)
+        records = self.copy_sample("run") / RECORDS
+        records.write_text(records.read_text().replace('"aic"', '"aic "', 1))
+        self.assertIn("neither aic nor aiv", self.cli("info", "run").stderr)
+
     def test_the_newest_run_is_the_default(self):
         self.assertIn("outputs", self.cli("stats", status=1).stderr)
         for name, time in (("b", 1000), ("a", 2000), ("c", 1500)):
