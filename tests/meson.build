@@ -5,22 +5,31 @@ test_support = declare_dependency(
 )
 test_environment = {
   'MAKESPAN_BUILD': meson.project_build_root(),
+  'MAKESPAN_SANITIZERS': get_option('b_sanitize'),
   'PYTHONPATH': meson.current_source_dir(),
   'PYTHONDONTWRITEBYTECODE': '1',
   'G_SLICE': 'always-malloc',
+  # The sanitizers' usual status is that of a refusal.
+  'ASAN_OPTIONS': 'exitcode=99',
+  'UBSAN_OPTIONS': 'exitcode=99:halt_on_error=1:print_stacktrace=1',
+  'TSAN_OPTIONS': 'halt_on_error=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
 }
 
 # Each folder adds to this list its programs, by path without ".c".
 c_tests = ['widgets/test-timeline-painter']
 subdir('model')
+subdir('fuzz')
 
 foreach name : c_tests
   program = executable(name.underscorify(), name + '.c', dependencies: test_support)
   test(name, program, protocol: 'tap', suite: 'model', env: test_environment, timeout: 120)
 endforeach
 
-python_tests = {'cli': ['archives', 'cerebras', 'changes', 'args', 'cli', 'export', 'host', 'manual', 'npu', 'pages']}
+python_tests = {
+  'cli': ['archives', 'args', 'cerebras', 'changes', 'cli', 'export', 'faults', 'host', 'limits', 'manual', 'npu',
+    'pages', 'replay', 'variations'],
+}
 if adwaita.found()
   executable('drag-source', 'support/drag-source.c', dependencies: adwaita)
   python_tests += {'gui': [

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -12,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MAKESPAN_BUILD", ROOT / "build")).resolve()
 CLI = BUILD / "app/cli/makespan-cli"
 GUI = BUILD / "app/gui/makespan"
+IS_SANITIZED = os.environ.get("MAKESPAN_SANITIZERS", "none") != "none"
 SAMPLE = ROOT / "data/samples/decode-layer"
 AWKWARD_NAMES = ['<&">', "=1+1", "</script>", "two\nlines", "\x1b[31mred", "back\\N", "核函数"]
 
@@ -30,8 +32,14 @@ class ScratchTest(unittest.TestCase):
         (run / "name_map.json").write_text(json.dumps(names))
         return run
 
-    def cli(self, *arguments, status=0, **environment):
+    def cli(self, *arguments, status=0, limits=None, **environment):
+        """The limits are values by resource.RLIMIT_*."""
+        def set_limits():
+            for kind, value in limits.items():
+                resource.setrlimit(kind, (value, value))
+
         done = subprocess.run([CLI, *arguments], capture_output=True, encoding="utf-8", cwd=self.scratch, timeout=120,
+                              preexec_fn=set_limits if limits else None,
                               env={**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "", **environment})
         self.assertEqual(done.returncode, status, done.stderr)
         return done
