@@ -12,7 +12,7 @@ test_environment = {
   # The sanitizers' usual status is that of a refusal.
   'ASAN_OPTIONS': 'exitcode=99',
   'UBSAN_OPTIONS': 'exitcode=99:halt_on_error=1:print_stacktrace=1',
-  'TSAN_OPTIONS': 'halt_on_error=1',
+  'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'support/races.supp',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
 }
 

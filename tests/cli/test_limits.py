@@ -3,6 +3,7 @@
 import gzip
 import re
 import resource
+import unittest
 import zlib
 
 from support import cerebras, examples
@@ -62,6 +63,7 @@ class LimitTest(ScratchTest):
         self.refuse(claim(examples.dump(), (r"\[2, 3\]", str([1] * 9))), "shape", "8 dimensions",
                     opened="args_dump/args_dump.json")
 
+    @unittest.skipIf(IS_SANITIZED, "half a gigabyte takes minutes")
     def test_long_lines_and_values(self):
         for name, start, words in (("a.folded", b"a 1\n", "line 2 is longer than the limit of 256 MiB"),
                                    ("a.json", b'[{"name": "', "longer than the limit of 256 MiB")):
@@ -89,9 +91,8 @@ class LimitTest(ScratchTest):
         self.write_vast_grid(self.scratch / "run", side=4096)
         self.assertIn("limit of 2097152 tiles", self.cli("info", "run", status=1, mebibytes=50).stderr)
 
+    @unittest.skipIf(IS_SANITIZED, "the sanitizers cannot run under a cap on memory")
     def test_running_out_of_memory(self):
-        if IS_SANITIZED:
-            self.skipTest("the sanitizers cannot run under a cap on memory")
         self.refuse({"a.folded": b"a;" * 4_000_000 + b"a 1\n"}, "out of memory", mebibytes=60)
 
     def test_huge_claims(self):

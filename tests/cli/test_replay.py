@@ -1,6 +1,7 @@
 """The fuzzer's seeds, and the inputs with which it once found a fault, through every report, painter and export."""
 
 import subprocess
+import tempfile
 
 from fuzz.targets import TARGETS
 from support.programs import BUILD, ROOT, ScratchTest
@@ -8,8 +9,8 @@ from support.programs import BUILD, ROOT, ScratchTest
 
 class ReplayTest(ScratchTest):
     def replay(self, path):
-        done = subprocess.run([BUILD / "tests/fuzz/replay", self.scratch, path], capture_output=True, text=True,
-                              errors="replace")
+        done = subprocess.run([BUILD / "tests/fuzz/replay", tempfile.mkdtemp(dir=self.scratch), path],
+                              capture_output=True, text=True, errors="replace")
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout.strip()
 

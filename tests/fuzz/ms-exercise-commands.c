@@ -114,6 +114,28 @@ report (MsRun *run, gconstpointer data, const MsOptions *options)
     ms_exercise_report (answer, command);
 }
 
+/* LeakSanitizer's, where it is linked. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+ */
+void __lsan_disable (void) __attribute__ ((weak));
+void __lsan_enable (void) __attribute__ ((weak));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* cairo 1.16 leaks as it finishes a PDF with some scripts. The other pictures run the same code of ours. */
+static gboolean
+write_export (const MsExport *kind, MsExportRequest *request, MsOutput *out, GError **error)
+{
+  gboolean may_leak = __lsan_disable != NULL && g_str_equal (kind->format, "pdf");
+
+  if (may_leak)
+    __lsan_disable ();
+
+  gboolean ok = ms_export_write (kind, request, out, NULL, error);
+
+  if (may_leak)
+    __lsan_enable ();
+  return ok;
+}
+
 static void export(MsRun *run, gconstpointer data, const MsOptions *options)
 {
   const MsExport *kind = data;
@@ -132,7 +154,7 @@ static void export(MsRun *run, gconstpointer data, const MsOptions *options)
                                         .until = timeline->end };
     }
   if (ms_export_applies (kind, request)
-      && ms_exercise_check (ms_export_write (kind, request, out, NULL, &error), &error)
+      && ms_exercise_check (write_export (kind, request, out, &error), &error)
       && strstr (".png .pdf .pftrace", strrchr (kind->suffix, '.')) == NULL)
     check_text (out->text, g_str_has_suffix (kind->suffix, ".json"));
 }

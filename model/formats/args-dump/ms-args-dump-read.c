@@ -277,7 +277,7 @@ read_record (Reader *self)
     faulty = seen >> key & 1 ? -1 : key;
   if (arg.rank > MS_TENSOR_MAX_RANK)
     ms_json_fail (self->json, MS_ERROR_LIMIT,
-                  _ ("the shape of record %u has more than the limit of %d dimensions"), self->args->len,
+                  _ ("record %u has no usable shape: it is past the limit of %d dimensions"), self->args->len,
                   MS_TENSOR_MAX_RANK);
   else if (faulty >= 0)
     ms_json_fail (self->json, MS_ERROR_MALFORMED,
