@@ -9,7 +9,6 @@ RUN = "chip.run"
 RUNNER = RUN + ".runner_run"
 WALL = RUNNER + ".device_wall"
 PHASES = ("preamble", "so_load", "graph_build", "config_validate", "arena_wire", "orch", "sched", "post_orch")
-RANK_TASKS = 5_000
 
 
 def record(pid, inv, hid, name, ts, dur, attributes=""):
@@ -50,10 +49,10 @@ def write_rank(folder, rank, count, pid, start, wall_ns):
     (folder.parents[1] / f"host.{pid}.log").write_text("".join(record(pid, 1, "ab", *span) for span in spans))
 
 
-def write_ranks(root, count, seed):
+def write_ranks(root, count, seed, n_tasks=5_000):
     """One group task. The ranks' files are links to those of the first."""
     first = root / "rank0/d0"
-    simpler.write_run(first, RANK_TASKS, seed)
+    simpler.write_run(first, n_tasks, seed)
     files = list(first.iterdir())
     for rank in range(count):
         folder, pid, start = root / f"rank{rank}/d0", 100 + rank, 10**12 + 1000 * rank

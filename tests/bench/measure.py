@@ -19,6 +19,7 @@ class Cost:
     seconds: float
     mebibytes: float
     cpu_seconds: float = 0
+    status: int = 0  # negative for a signal
 
 
 def medians_of(measures, repeats):
@@ -28,14 +29,15 @@ def medians_of(measures, repeats):
                  statistics.median(cost.cpu_seconds for cost in costs)) for costs in zip(*rounds)]
 
 
-def run_once(command):
+def run_once(command, check=True):
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
+    if check and process.returncode != 0:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime,
+                process.returncode)
 
 
 def command_costs(*commands, repeats=5):
