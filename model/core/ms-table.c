@@ -15,7 +15,7 @@ ms_value_to_real (MsValue value)
 static const struct
 {
   const char *symbol;
-  int decimals; /* of a real value */
+  guint decimals; /* of a real value */
 } units[] = {
   [MS_UNIT_TEXT] = { "", 2 },        [MS_UNIT_NAME] = { "", 2 },
   [MS_UNIT_NUMBER] = { "", 2 },      [MS_UNIT_NS] = { "ns", 0 },
@@ -46,9 +46,12 @@ ms_value_append (GString *out, MsValue value, MsUnit unit)
         ms_append_int (out, value.integer);
       break;
     case MS_VALUE_REAL:
-      g_string_append_printf (
-          out, unit == MS_UNIT_DIGITS ? "%.*g" : "%.*f",
-          unit == MS_UNIT_NUMBER && value.real == floor (value.real) ? 0 : units[unit].decimals, value.real);
+      if (unit == MS_UNIT_DIGITS)
+        g_string_append_printf (out, "%.*g", (int) units[unit].decimals, value.real);
+      else
+        ms_append_fixed (out, value.real,
+                         unit == MS_UNIT_NUMBER && value.real == floor (value.real) ? 0
+                                                                                    : units[unit].decimals);
       break;
     case MS_VALUE_ID:
       ms_append_uint (out, value.id);

@@ -1,50 +1,120 @@
 #include "model/core/ms-text.h"
 
+#include <langinfo.h>
 #include <math.h>
+
+static const guint64 powers_of_ten[] = {
+  1,
+  10,
+  100,
+  1000,
+  10000,
+  100000,
+  1000000,
+  10000000,
+  100000000,
+  1000000000,
+  10000000000,
+  100000000000,
+  1000000000000,
+  10000000000000,
+  100000000000000,
+  1000000000000000,
+  10000000000000000,
+  100000000000000000,
+  1000000000000000000,
+  10000000000000000000u,
+};
+
+/* Appends the last @count digits of @value, with leading zeros. */
+static inline void
+append_digits (GString *out, guint64 value, guint count)
+{
+#define DECADE(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+  static const char pairs[] = DECADE ("0") DECADE ("1") DECADE ("2") DECADE ("3") DECADE ("4") DECADE ("5")
+      DECADE ("6") DECADE ("7") DECADE ("8") DECADE ("9");
+#undef DECADE
+  char *digits = ms_append_room (out, count);
+
+  for (; count >= 2; count -= 2, value /= 100)
+    memcpy (digits + count - 2, pairs + 2 * (value % 100), 2);
+  if (count > 0)
+    digits[0] = (char) ('0' + value % 10);
+}
 
 void
 ms_append_uint (GString *out, guint64 value)
 {
-  char digits[20];
-  gsize at = sizeof digits;
+  /* 1233 / 4096 is just under log10 (2), so this is the number of digits or one less. */
+  guint about = (guint) (64 - __builtin_clzll (value | 1)) * 1233 >> 12;
 
-  do
-    digits[--at] = (char) ('0' + value % 10);
-  while ((value /= 10) > 0);
-  g_string_append_len (out, digits + at, (gssize) (sizeof digits - at));
+  append_digits (out, value, about + ((value | 1) >= powers_of_ten[about]));
+}
+
+/* Appends the sign, and returns the magnitude. */
+static inline guint64
+append_sign (GString *out, gint64 value)
+{
+  if (value < 0)
+    g_string_append_c (out, '-');
+  return value < 0 ? -(guint64) value : (guint64) value;
 }
 
 void
 ms_append_int (GString *out, gint64 value)
 {
-  if (value < 0)
-    g_string_append_c (out, '-');
-  ms_append_uint (out, value < 0 ? -(guint64) value : (guint64) value);
+  ms_append_uint (out, append_sign (out, value));
+}
+
+void
+ms_append_thousandths (GString *out, gint64 count)
+{
+  guint64 size = append_sign (out, count), fraction = size % 1000;
+
+  ms_append_uint (out, size / 1000);
+  if (fraction == 0)
+    return;
+  append_digits (g_string_append_c (out, '.'), fraction, 3);
+  out->len -= (gsize) (fraction % 10 == 0) + (fraction % 100 == 0);
+  out->str[out->len] = '\0';
 }
 
 void
 ms_append_real (GString *out, double value)
 {
-  double thousandths = round (fabs (value) * 1000);
+  double thousandths = round (value * 1000);
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   /* Most values are whole nanoseconds in microseconds, and printf is ten times slower. */
-  if (thousandths < 1e15 && thousandths / 1000 == fabs (value))
+  if (fabs (thousandths) < 1e15 && thousandths / 1000 == value)
     {
-      guint64 fraction = (guint64) thousandths % 1000;
-
-      if (value < 0)
-        g_string_append_c (out, '-');
-      ms_append_uint (out, (guint64) thousandths / 1000);
-      if (fraction > 0)
-        g_string_append_c (out, '.');
-      for (; fraction > 0; fraction = fraction % 100 * 10)
-        g_string_append_c (out, (char) ('0' + fraction / 100));
+      ms_append_thousandths (out, (gint64) thousandths);
       return;
     }
   if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, "%.15g", value), NULL) != value)
     g_ascii_dtostr (text, sizeof text, value);
   g_string_append (out, text);
+}
+
+void
+ms_append_fixed (GString *out, double value, guint decimals)
+{
+  double scaled = decimals < 10 ? fabs (value) * (double) powers_of_ten[decimals] : INFINITY;
+
+  /* The product is off by under 2e-4, which can change its rounding only near a half. */
+  if (!(scaled < 1e12) || fabs (scaled - floor (scaled) - 0.5) < 1e-3)
+    {
+      g_string_append_printf (out, "%.*f", (int) decimals, value);
+      return;
+    }
+
+  guint64 rounded = (guint64) llround (scaled);
+
+  if (signbit (value))
+    g_string_append_c (out, '-');
+  ms_append_uint (out, rounded / powers_of_ten[decimals]);
+  if (decimals > 0)
+    append_digits (g_string_append (out, nl_langinfo (RADIXCHAR)), rounded, decimals);
 }
 
 void
@@ -67,9 +137,14 @@ ms_append_printable (GString *out, const char *text)
 {
   while (*text != '\0')
     {
-      if (*text >= ' ' && *text <= '~')
+      gsize n_plain = 0;
+
+      while (text[n_plain] >= ' ' && text[n_plain] <= '~')
+        n_plain++;
+      if (n_plain > 0)
         {
-          g_string_append_c (out, *text++);
+          ms_append_bytes (out, text, n_plain);
+          text += n_plain;
           continue;
         }
 

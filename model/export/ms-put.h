@@ -6,17 +6,10 @@
 #include "model/io/ms-json-writer.h"
 #include "model/io/ms-output.h"
 
-/* GLib's own call is inlined only from version 2.76. */
 static inline GString *
 ms_put (GString *out, const char *text)
 {
-  gsize length = strlen (text);
-
-  if (G_UNLIKELY (out->len + length >= out->allocated_len))
-    return g_string_append (out, text);
-  memcpy (out->str + out->len, text, length + 1);
-  out->len += length;
-  return out;
+  return ms_append_bytes (out, text, strlen (text));
 }
 
 /* These append @before and then a value. */
@@ -55,13 +48,7 @@ ms_put_pixels (GString *out, const char *before, double value)
 static inline void
 ms_put_us (GString *out, const char *before, gint64 ns)
 {
-  guint fraction = (guint) (ABS (ns) % 1000);
-
-  ms_put_int (ms_put (out, before), ns < 0 ? "-" : "", ABS (ns) / 1000);
-  if (fraction > 0)
-    g_string_append_c (out, '.');
-  for (; fraction > 0; fraction = fraction % 100 * 10)
-    g_string_append_c (out, (char) ('0' + fraction / 100));
+  ms_append_thousandths (ms_put (out, before), ns);
 }
 
 /* For XML and HTML, in text or in a quoted attribute. Characters that XML forbids are dropped. */

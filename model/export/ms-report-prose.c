@@ -1,6 +1,6 @@
 /* Reports for people: aligned text and Markdown. */
 
-#include "model/core/ms-text.h"
+#include "model/export/ms-put.h"
 #include "model/export/ms-report-writer.h"
 
 /* A longer cell overflows its column, so that it does not widen every row. */
@@ -29,7 +29,9 @@ measure (const char *text)
 {
   gsize width = 0;
 
-  for (; *text != '\0'; text = g_utf8_next_char (text))
+  while (text[width] != '\0' && (guchar) text[width] < 0x80)
+    width++;
+  for (text += width; *text != '\0'; text = g_utf8_next_char (text))
     {
       gunichar c = g_utf8_get_char (text);
 
@@ -41,20 +43,23 @@ measure (const char *text)
 static void
 append_padded (GString *out, const char *text, gsize width, gboolean to_the_right)
 {
+  gsize used = measure (text), n_spaces = width > used ? width - used : 0;
+
   if (!to_the_right)
-    g_string_append (out, text);
-  for (gsize used = measure (text); used < width; used++)
-    g_string_append_c (out, ' ');
+    ms_put (out, text);
+  memset (ms_append_room (out, n_spaces), ' ', n_spaces);
   if (to_the_right)
-    g_string_append (out, text);
+    ms_put (out, text);
 }
 
 static void
 end_line (GString *out)
 {
-  while (out->len > 0 && out->str[out->len - 1] == ' ')
-    g_string_truncate (out, out->len - 1);
-  g_string_append_c (out, '\n');
+  gsize length = out->len;
+
+  while (length > 0 && out->str[length - 1] == ' ')
+    length--;
+  g_string_append_c (g_string_truncate (out, length), '\n');
 }
 
 /* Row -1 is the heading. */
@@ -88,7 +93,7 @@ write_text_table (const MsTable *table, MsOutput *out)
     {
       for (guint column = 0; column < table->n_columns; column++)
         if (table->columns[column].title != NULL)
-          append_padded (g_string_append (out->text, "  "), format_cell (table, row, column, text, scratch),
+          append_padded (ms_put (out->text, "  "), format_cell (table, row, column, text, scratch),
                          widths[column], ms_unit_is_numeric (table->columns[column].unit));
       end_line (out->text);
     }

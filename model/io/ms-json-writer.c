@@ -1,5 +1,7 @@
 #include "model/io/ms-json-writer.h"
 
+#include "model/core/ms-text.h"
+
 void
 ms_json_append_text (GString *out, MsText text)
 {
@@ -10,7 +12,7 @@ ms_json_append_text (GString *out, MsText text)
 
       while (next < end && *next >= ' ' && *next <= '~' && *next != '"' && *next != '\\')
         next++;
-      g_string_append_len (out, plain, next - plain);
+      ms_append_bytes (out, plain, (gsize) (next - plain));
       if (next == end)
         break;
 

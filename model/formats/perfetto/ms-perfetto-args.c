@@ -36,8 +36,7 @@ append_interned (Writer *self, MsInternTable table, guint64 id)
   if (text == MS_NONE)
     g_string_append (self->out, "\"(unnamed)\"");
   else if (self->out->len + ms_string_pool_get_length (quoted, text) <= self->max_length)
-    g_string_append_len (self->out, ms_string_pool_get (quoted, text),
-                         (gssize) ms_string_pool_get_length (quoted, text));
+    ms_append_bytes (self->out, ms_string_pool_get (quoted, text), ms_string_pool_get_length (quoted, text));
   else
     {
       self->is_cut = TRUE;

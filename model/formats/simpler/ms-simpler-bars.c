@@ -7,25 +7,29 @@
 
 #define MIN_MARKER_SECONDS 2e-8
 
+/* Bars are numbered kind after kind. */
+static inline guint32
+get_first_item (const MsSimpler *self, MsBarKind kind)
+{
+  return (kind > MS_BAR_WORKER ? self->capture->n_rows : 0)
+         + (kind > MS_BAR_SCHEDULED ? self->capture->n_rows : 0)
+         + (kind > MS_BAR_PHASE ? self->capture->n_phases : 0) + (kind > MS_BAR_MARKER ? self->n_markers : 0);
+}
+
 guint32
 ms_simpler_get_item (const MsSimpler *self, MsBarKind kind, guint32 index)
 {
-  const guint32 sizes[] = { self->capture->n_rows, self->capture->n_rows, self->capture->n_phases,
-                            self->n_markers };
-
-  for (MsBarKind before = 0; before < kind; before++)
-    index += sizes[before];
-  return index;
+  return index + get_first_item (self, kind);
 }
 
 MsBar
 ms_simpler_get_bar (const MsSimpler *self, guint32 item)
 {
-  MsBarKind kind = MS_BAR_EXPANSION;
+  MsBarKind kind = 0;
 
-  while (item < ms_simpler_get_item (self, kind, 0))
-    kind--;
-  return (MsBar){ kind, item - ms_simpler_get_item (self, kind, 0) };
+  while (kind < MS_BAR_EXPANSION && item >= get_first_item (self, kind + 1))
+    kind++;
+  return (MsBar){ kind, item - get_first_item (self, kind) };
 }
 
 /* Unless the clocks are aligned, the host's records are laid to end where the device's begin. */

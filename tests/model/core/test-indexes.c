@@ -2,6 +2,8 @@
 #include "model/core/ms-text.h"
 #include "tests/support/ms-test.h"
 
+#include <math.h>
+
 static guint64
 random_bits (GRand *random)
 {
@@ -96,6 +98,27 @@ test_families (void)
     g_assert_cmpuint (ms_name_get_family_length (cases[i][0]), ==, strlen (cases[i][1]));
 }
 
+static void
+test_numbers_match_printf (void)
+{
+  g_autoptr (GRand) random = ms_test_new_random ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint64 power = 1;
+
+  for (int round = 0; round < 20000; round++, power = round % 20 == 0 ? 1 : power * 10)
+    {
+      guint64 whole = round < 40 ? power - round / 20 : random_bits (random) >> round % 64;
+      guint decimals = (guint) g_rand_int_range (random, 0, 5);
+      /* Many lie on or beside a half of the last decimal. */
+      double real = (double) (gint64) (round % 3 ? whole : -whole) / (round % 2 ? 2000 : pow (10, round % 7));
+      g_autofree char *expected = g_strdup_printf ("%" G_GUINT64_FORMAT " %.*f", whole, (int) decimals, real);
+
+      ms_append_uint (g_string_truncate (text, 0), whole);
+      ms_append_fixed (g_string_append_c (text, ' '), real, decimals);
+      g_assert_cmpstr (text->str, ==, expected);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -103,6 +126,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sort/is-stable", test_sort_is_stable);
   g_test_add_func ("/id-map-and-pool/number-by-arrival", test_id_map_and_pool);
   g_test_add_func ("/text/reals-read-back", test_reals_read_back);
+  g_test_add_func ("/text/numbers-match-printf", test_numbers_match_printf);
   g_test_add_func ("/names/families", test_families);
   return g_test_run ();
 }
