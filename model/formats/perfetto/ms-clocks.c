@@ -1,6 +1,6 @@
 #include "model/formats/perfetto/ms-clocks.h"
 
-#include "model/core/ms-sort.h"
+#include "model/core/ms-search.h"
 
 #define BOOT_CLOCK 6
 #define FIRST_PRIVATE_CLOCK 64
@@ -19,22 +19,40 @@ typedef struct
 {
   guint32 clock, snapshot;
   gint64 value;
-  gint64 offset;      /* to the trace's clock */
-  gint64 least_value; /* among this and the later readings of its clock */
 } Reading;
+
+/* From a value of a shared clock on, its offset to the trace's. */
+typedef struct
+{
+  gint64 value, offset;
+} Step;
+
+typedef struct
+{
+  GArray *steps; /* by value and by snapshot alike: one is dropped when a later snapshot is not after it */
+  gint64 first_offset;
+  gboolean varies;
+  gboolean has_events;
+  gint64 latest_event;
+} SharedClock;
 
 struct MsClocks
 {
   guint32 trace_clock; /* 0 until one is named */
-  GArray *private_clocks;
+  GArray *private_clocks, *shared_clocks;
   MsIdMap private_numbers; /* by sequence and clock */
+  MsIdMap shared_numbers;
   GArray *readings;
   guint32 n_snapshots;
-  MsIdMap used; /* numbers the shared clocks that events were on */
-  guint32 last_used;
+  gboolean is_stale; /* a snapshot has come that bears on events before it */
   gboolean is_settled;
-  MsBuckets readings_by_use; /* once settled: those whose snapshots have the trace's clock too */
 };
+
+static void
+clear_shared_clock (gpointer data)
+{
+  g_array_unref (((SharedClock *) data)->steps);
+}
 
 MsClocks *
 ms_clocks_new (void)
@@ -42,7 +60,9 @@ ms_clocks_new (void)
   MsClocks *self = g_new0 (MsClocks, 1);
 
   self->private_clocks = ms_array_new (PrivateClock);
+  self->shared_clocks = ms_array_new (SharedClock);
   self->readings = ms_array_new (Reading);
+  g_array_set_clear_func (self->shared_clocks, clear_shared_clock);
   return self;
 }
 
@@ -50,10 +70,10 @@ void
 ms_clocks_free (MsClocks *self)
 {
   g_array_unref (self->private_clocks);
+  g_array_unref (self->shared_clocks);
   g_array_unref (self->readings);
   ms_id_map_clear (&self->private_numbers);
-  ms_id_map_clear (&self->used);
-  ms_buckets_clear (&self->readings_by_use);
+  ms_id_map_clear (&self->shared_numbers);
   g_free (self);
 }
 
@@ -75,13 +95,76 @@ get_ns_per_unit (const MsPb__Clock *clock)
   return clock->ns_per_unit > 0 ? clock->ns_per_unit : 1;
 }
 
+static SharedClock *
+get_shared_clock (MsClocks *self, guint32 id)
+{
+  guint32 number = ms_id_map_number (&self->shared_numbers, id);
+
+  if (number == self->shared_clocks->len)
+    *ms_array_push (self->shared_clocks, SharedClock) =
+        (SharedClock){ ms_array_new (Step), .latest_event = G_MININT64 };
+  return &g_array_index (self->shared_clocks, SharedClock, number);
+}
+
+static void
+add_step (MsClocks *self, SharedClock *clock, Step step)
+{
+  guint count = clock->steps->len;
+
+  if (count == 0)
+    {
+      self->is_stale |= clock->has_events && step.offset != 0;
+      clock->first_offset = step.offset;
+    }
+  clock->varies |= step.offset != clock->first_offset;
+  self->is_stale |= clock->varies && clock->has_events && step.value <= clock->latest_event;
+  while (count > 0 && g_array_index (clock->steps, Step, count - 1).value >= step.value)
+    count--;
+  *ms_array_push (g_array_set_size (clock->steps, count), Step) = step;
+}
+
+/* Relates the readings from @first on to the trace's clock, where their snapshots have it too. */
+static void
+relate_readings (MsClocks *self, guint first)
+{
+  const Reading *readings = (const Reading *) self->readings->data;
+
+  for (guint end = first; first < self->readings->len; first = end)
+    {
+      const Reading *reference = NULL;
+
+      for (; end < self->readings->len && readings[end].snapshot == readings[first].snapshot; end++)
+        if (readings[end].clock == get_trace_clock (self))
+          reference = &readings[end];
+      for (guint i = first; i < end && reference != NULL; i++)
+        if (readings[i].clock != reference->clock)
+          add_step (self, get_shared_clock (self, readings[i].clock),
+                    (Step){ readings[i].value,
+                            (gint64) ((guint64) reference->value - (guint64) readings[i].value) });
+    }
+}
+
+/* Until one is named, the trace's clock is taken to be the boot clock. */
+static void
+name_trace_clock (MsClocks *self, guint32 clock)
+{
+  self->trace_clock = clock;
+  if (get_trace_clock (self) == BOOT_CLOCK)
+    return;
+  self->is_stale |= self->shared_clocks->len > 0;
+  g_array_set_size (self->shared_clocks, 0);
+  ms_id_map_clear (&self->shared_numbers);
+  relate_readings (self, 0);
+}
+
 void
 ms_clocks_add_snapshot (MsClocks *self, guint32 sequence, const MsPb__Snapshot *snapshot)
 {
   const MsPb__Clock *base = NULL;
+  guint n_earlier = self->readings->len;
 
   if (self->trace_clock == 0 && !self->is_settled)
-    self->trace_clock = snapshot->trace_clock;
+    name_trace_clock (self, snapshot->trace_clock);
   for (gsize i = 0; i < snapshot->n_clocks; i++)
     {
       const MsPb__Clock *clock = snapshot->clocks[i];
@@ -95,6 +178,7 @@ ms_clocks_add_snapshot (MsClocks *self, guint32 sequence, const MsPb__Snapshot *
             (Reading){ clock->id, self->n_snapshots, (gint64) clock->value };
     }
   self->n_snapshots++;
+  relate_readings (self, n_earlier);
   for (gsize i = 0; i < snapshot->n_clocks; i++)
     {
       const MsPb__Clock *clock = snapshot->clocks[i];
@@ -118,26 +202,12 @@ ms_clocks_add_snapshot (MsClocks *self, guint32 sequence, const MsPb__Snapshot *
 
 /* The offset in the last snapshot that is not after @time, or else in the first. */
 static gint64
-find_offset (const MsClocks *self, guint32 clock, gint64 time)
+find_offset (const SharedClock *clock, gint64 time)
 {
-  guint32 use = ms_id_map_lookup (&self->used, clock);
+  const Step *steps = (const Step *) clock->steps->data;
+  guint32 n_passed = clock->varies ? MS_BISECT (at, 0, clock->steps->len, steps[at].value <= time) : 0;
 
-  if (use == MS_NONE || ms_buckets_size (&self->readings_by_use, use) == 0)
-    return 0;
-
-  const guint32 *readings = ms_buckets_get (&self->readings_by_use, use);
-  guint32 low = 0, high = ms_buckets_size (&self->readings_by_use, use) - 1;
-
-  while (low < high)
-    {
-      guint32 middle = high - (high - low) / 2;
-
-      if (g_array_index (self->readings, Reading, readings[middle]).least_value <= time)
-        low = middle;
-      else
-        high = middle - 1;
-    }
-  return g_array_index (self->readings, Reading, readings[low]).offset;
+  return n_passed > 0 ? steps[n_passed - 1].offset : clock->first_offset;
 }
 
 /* Sums wrap round, as the writer's did; what comes out of range is ignored later. */
@@ -156,42 +226,20 @@ ms_clocks_read (MsClocks *self, guint32 sequence, guint32 clock, guint64 timesta
       timestamp = own->base_value + (timestamp - own->first_value) * own->ns_per_unit;
       clock = own->base;
     }
-  if (is_event && clock != 0 && self->is_settled)
-    timestamp += (guint64) find_offset (self, clock, (gint64) timestamp);
-  else if (is_event && clock != 0 && clock != self->last_used)
-    ms_id_map_number (&self->used, self->last_used = clock);
-  return (gint64) timestamp;
+  if (!is_event || clock == 0)
+    return (gint64) timestamp;
+
+  SharedClock *shared = get_shared_clock (self, clock);
+
+  shared->has_events = TRUE;
+  shared->latest_event = MAX (shared->latest_event, (gint64) timestamp);
+  return (gint64) (timestamp + (guint64) find_offset (shared, (gint64) timestamp));
 }
 
 gboolean
 ms_clocks_settle (MsClocks *self)
 {
-  Reading *readings = (Reading *) self->readings->data;
-  guint32 count = self->readings->len, trace_clock = get_trace_clock (self);
-  g_autofree guint32 *references =
-      ms_indexes_new (self->n_snapshots); /* each snapshot's reading of the trace's clock */
-  g_autofree guint32 *uses = ms_indexes_new (count);
-  g_autofree gint64 *least = g_new (gint64, (gsize) self->used.len + 1);
-  gboolean converts = FALSE;
-
-  for (guint32 i = 0; i < count; i++)
-    if (readings[i].clock == trace_clock)
-      references[readings[i].snapshot] = i;
-  for (guint32 use = 0; use < self->used.len; use++)
-    least[use] = G_MAXINT64;
-  for (guint32 i = count; i-- > 0;)
-    {
-      guint32 reference = references[readings[i].snapshot];
-
-      if (reference == MS_NONE || readings[i].clock == trace_clock
-          || (uses[i] = ms_id_map_lookup (&self->used, readings[i].clock)) == MS_NONE)
-        continue;
-      readings[i].offset = (gint64) ((guint64) readings[reference].value - (guint64) readings[i].value);
-      readings[i].least_value = least[uses[i]] = MIN (least[uses[i]], readings[i].value);
-      converts |= readings[i].offset != 0;
-    }
-  ms_buckets_init (&self->readings_by_use, self->used.len, uses, sizeof *uses, count);
   ms_id_map_clear (&self->private_numbers);
   self->is_settled = TRUE;
-  return converts;
+  return self->is_stale;
 }

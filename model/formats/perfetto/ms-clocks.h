@@ -1,7 +1,7 @@
 /* From the timestamps of packets to the trace's clock.
  *
- * The snapshots that relate two clocks may come after the events that need them. So a first reading only
- * collects them and converts nothing, which is right unless ms_clocks_settle() says otherwise. */
+ * A first reading converts each event by the snapshots so far. One that comes later may bear on it too, and
+ * then ms_clocks_settle() asks for a second reading. */
 
 #pragma once
 
@@ -19,7 +19,8 @@ void ms_clocks_add_snapshot (MsClocks *self, guint32 sequence, const MsPb__Snaps
  * through here, since it may advance an incremental clock; @is_event says whether the time will be used. */
 gint64 ms_clocks_read (MsClocks *self, guint32 sequence, guint32 clock, guint64 timestamp, gboolean is_event);
 
-/* Ends the first reading. Returns TRUE if some events need converting, and so the file must be read again. */
+/* Ends the first reading. Returns TRUE if some of its times may be wrong, and so the file must be read again.
+ */
 gboolean ms_clocks_settle (MsClocks *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsClocks, ms_clocks_free)

@@ -1,3 +1,4 @@
+#include "model/formats/perfetto/ms-clocks.h"
 #include "model/formats/trace-event/ms-trace.h"
 #include "tests/model/formats/ms-test-shapes.h"
 
@@ -148,6 +149,74 @@ test_clocks (void)
   ms_test_assert_lanes (run, "Whole trace/Instants: boot 0-0 early 500-500 a 3000-3000 b 16000-16000");
 }
 
+/* A snapshot of clocks 3 and 6, or an event on clock 3. */
+typedef struct
+{
+  gboolean is_snapshot;
+  guint64 value, offset;
+} Tick;
+
+static void
+read_ticks (MsClocks *clocks, const Tick *ticks, int count, gint64 *times)
+{
+  for (int i = 0; i < count; i++)
+    {
+      MsPb__Clock own = { .id = 3, .value = ticks[i].value },
+                  boot = { .id = 6, .value = ticks[i].value + ticks[i].offset };
+
+      if (ticks[i].is_snapshot)
+        ms_clocks_add_snapshot (
+            clocks, 1, &(MsPb__Snapshot){ .n_clocks = 2, .clocks = (MsPb__Clock *[]){ &own, &boot } });
+      else
+        times[i] = ms_clocks_read (clocks, 1, 3, ticks[i].value, TRUE);
+    }
+}
+
+/* An event takes the last snapshot that is not after it, or else the first, wherever in the file that is. */
+static void
+test_clocks_in_any_order (void)
+{
+  g_autoptr (GRand) random = ms_test_new_random ();
+
+  for (int round = 0; round < 2000; round++)
+    {
+      g_autoptr (MsClocks) clocks = ms_clocks_new ();
+      gboolean is_in_order = round % 2;
+      Tick ticks[6];
+      gint64 times[6];
+
+      for (int i = 0; i < 6; i++)
+        ticks[i] = (Tick){ g_rand_boolean (random) || (is_in_order && i == 0),
+                           is_in_order ? i : g_rand_int_range (random, 0, 6),
+                           100 * g_rand_int_range (random, 0, 3) };
+      read_ticks (clocks, ticks, 6, times);
+      if (ms_clocks_settle (clocks))
+        {
+          g_assert_false (is_in_order);
+          read_ticks (clocks, ticks, 6, times);
+        }
+      for (int event = 0; event < 6; event++)
+        {
+          const Tick *chosen = NULL;
+
+          for (int i = 0; i < 6; i++)
+            if (ticks[i].is_snapshot && (chosen == NULL || ticks[i].value <= ticks[event].value))
+              chosen = &ticks[i];
+          if (!ticks[event].is_snapshot)
+            g_assert_cmpint (times[event], ==, ticks[event].value + (chosen != NULL ? chosen->offset : 0));
+        }
+    }
+}
+
+static void
+test_trace_clock_named_late (void)
+{
+  g_autoptr (MsRun) run = load ("1{6{1{1=3 2=0} 1{1=5 2=100} 1{1=6 2=1000}}} 1{8=10 58=3 11{9=3 23'a'}}"
+                                "1{8=0 11{9=3 23'zero'}} 1{8=1020 58=6 11{9=3 23'b'}} 1{6{2=5}}");
+
+  ms_test_assert_lanes (run, "Whole trace/Instants: zero 0-0 a 110-110 b 120-120");
+}
+
 static void
 test_annotations (void)
 {
@@ -238,6 +307,8 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/tracks", test_tracks);
   g_test_add_func ("/perfetto/sequences", test_sequences);
   g_test_add_func ("/perfetto/clocks", test_clocks);
+  g_test_add_func ("/perfetto/clocks-in-any-order", test_clocks_in_any_order);
+  g_test_add_func ("/perfetto/trace-clock-named-late", test_trace_clock_named_late);
   g_test_add_func ("/perfetto/annotations", test_annotations);
   g_test_add_func ("/perfetto/deep-annotations", test_deep_annotations);
   g_test_add_func ("/perfetto/compressed", test_compressed);
