@@ -4,6 +4,7 @@
 #include "app/commands/ms-simpler-commands.h"
 #include "model/analysis/ms-comparison-report.h"
 #include "model/analysis/ms-what-if.h"
+#include "model/formats/perfetto/ms-perfetto.h"
 
 static gboolean
 check_comparison (MsRun *run, GError **error)
@@ -23,7 +24,8 @@ static const MsCommand compare = {
                              &ms_option_changes_by,
                              &ms_option_normalize),
   .reader_options = MS_OPTION_LIST (&ms_option_before_run, &ms_option_after_run, MS_READER_OPTIONS),
-  .implied = MS_OPTION_LIST (&ms_option_dispatches_only, &ms_option_without_tensors),
+  .implied =
+      MS_OPTION_LIST (&ms_option_dispatches_only, &ms_option_without_tensors, &ms_option_without_annotations),
   .check = check_comparison,
   .report = ms_comparison_report,
 };

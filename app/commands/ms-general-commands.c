@@ -2,6 +2,7 @@
 
 #include "model/analysis/ms-top.h"
 #include "model/core/ms-call-scope.h"
+#include "model/formats/perfetto/ms-perfetto.h"
 
 static gboolean
 has_several_parts (const MsRun *run)
@@ -77,7 +78,8 @@ static const MsCommand top = {
   .newest = &ms_format_simpler_capture,
   .options = MS_OPTION_LIST (&option_by, &option_top, &option_profile),
   .reader_options = MS_OPTION_LIST (MS_READER_OPTIONS, &ms_option_tiles, &ms_option_cycles),
-  .implied = MS_OPTION_LIST (&ms_option_dispatches_only, &ms_option_without_tensors),
+  .implied =
+      MS_OPTION_LIST (&ms_option_dispatches_only, &ms_option_without_tensors, &ms_option_without_annotations),
   .check = check_stacks,
   .report = report_top,
 };

@@ -47,7 +47,7 @@ typedef struct
   GString *scratch;
   guint64 n_bytes, n_events; /* so far */
   guint64 n_args_bytes;
-  gboolean has_kernel_events;
+  gboolean skips_annotations, has_kernel_events;
 } MsPerfettoReader;
 
 static inline MsText

@@ -30,6 +30,8 @@ enum
 /* Further categories of one event are left out. */
 #define MAX_CATEGORIES_LENGTH 256
 
+const MsOption ms_option_without_annotations = { .name = "without-annotations" };
+
 static void
 clear_sequence (gpointer data)
 {
@@ -169,7 +171,10 @@ take_event (MsPerfettoReader *self,
   event.category = get_category (self, sequence, message);
   if (message->type == TYPE_LEGACY && message->legacy != NULL)
     take_legacy (self, sequence, message->legacy, &event);
-  event.args = ms_perfetto_keep_args (self, sequence, message, arena);
+
+  /* Legacy counters and metadata have their content in their args. */
+  if (!self->skips_annotations || event.phase == 'C' || event.phase == 'M')
+    event.args = ms_perfetto_keep_args (self, sequence, message, arena);
 
   MsFlowPlace place = ms_trace_builder_add_event (self->builder, &event);
 
@@ -238,7 +243,12 @@ take_packet (const MsPb__Packet *packet, MsArena *arena, gsize size, gpointer da
 
 /* Returns a builder that has taken the whole file. */
 static MsTraceBuilder *
-read_trace (MsRun *run, MsClocks *clocks, gboolean *has_kernel_events, MsJob *job, GError **error)
+read_trace (MsRun *run,
+            const MsOptions *options,
+            MsClocks *clocks,
+            gboolean *has_kernel_events,
+            MsJob *job,
+            GError **error)
 {
   g_autoptr (MsTraceBuilder) builder = ms_trace_builder_new (run->names);
   g_autoptr (GArray) sequences = g_array_new (FALSE, TRUE, sizeof (MsSequence));
@@ -252,7 +262,9 @@ read_trace (MsRun *run, MsClocks *clocks, gboolean *has_kernel_events, MsJob *jo
                               sequences,
                               .descriptions = descriptions,
                               .quoted = quoted,
-                              .scratch = scratch };
+                              .scratch = scratch,
+                              .skips_annotations =
+                                  ms_options_get (options, &ms_option_without_annotations) != NULL };
 
   g_array_set_clear_func (sequences, clear_sequence);
 
@@ -277,12 +289,12 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
 {
   g_autoptr (MsClocks) clocks = ms_clocks_new ();
   gboolean has_kernel_events = FALSE;
-  g_autoptr (MsTraceBuilder) builder = read_trace (run, clocks, &has_kernel_events, job, error);
+  g_autoptr (MsTraceBuilder) builder = read_trace (run, options, clocks, &has_kernel_events, job, error);
 
   if (builder != NULL && ms_clocks_settle (clocks))
     {
       g_clear_pointer (&builder, ms_trace_builder_free);
-      builder = read_trace (run, clocks, &has_kernel_events, job, error);
+      builder = read_trace (run, options, clocks, &has_kernel_events, job, error);
     }
   if (has_kernel_events)
     ms_warn (run->notices, _ ("The trace also holds kernel scheduling events, which are not read."));
