@@ -76,7 +76,7 @@ static gboolean
 is_host_log (const MsProbe *probe)
 {
   /* The search reads the whole file, which would add a quarter to the time to open large stacks. */
-  return !ms_folded_has_name (probe->path) && ms_host_recognise (probe->path);
+  return !ms_folded_is_certain (probe->path) && ms_host_recognise (probe->path);
 }
 
 static gboolean

@@ -24,6 +24,10 @@ class LogTest(HostTest):
         self.assertEqual([lane["name"] for lane in info["lanes"]], ["chip child", "ext a b"])
         self.assertIn("torn", self.cli("host-timing", log).stderr)
 
+    def test_lines_that_end_in_numbers_do_not_make_a_log_stacks(self):
+        for name, line, expected in (("log", "step 1\n", "simpler-host-log"), ("stacks", "main;step 1\n", "folded")):
+            self.assertEqual(self.report("info", self.write(name, line * 200 + run(10**6)))["format"], expected)
+
     def test_a_record_is_not_taken_for_one_that_begins_alike(self):
         short = span("chip.run", 5, 9)
         log = self.write("log", short + short.replace("=AB", "=ABC") + short.replace("inv=1", "inv=2")

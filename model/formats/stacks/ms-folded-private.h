@@ -36,7 +36,14 @@ MsFolded *ms_folded_read (MsRun *run,
                           GError **error);
 void ms_folded_free (MsFolded *self);
 
-/* Whether at least half of the first lines that are not blank or comments end in a weight. */
-gboolean ms_folded_test_lines (const char *path);
+#define MS_FOLDED_SAMPLE_SIZE 100
+
+/* Of the first lines that are not blank or comments: how many end in a weight, and how many have a “;”. */
+typedef struct
+{
+  guint n_lines, n_weighed, n_nested;
+} MsFoldedSample;
+
+MsFoldedSample ms_folded_sample_lines (const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsFolded, ms_folded_free)

@@ -6,7 +6,6 @@
 #include "model/io/ms-lines.h"
 
 #define MAX_DEPTH (1u << 22)
-#define N_TESTED_LINES 100
 #define BATCH_LINES (1u << 13)
 #define BATCH_FRAMES (1u << 18)
 #define CACHE_LINE 128
@@ -58,21 +57,22 @@ take_weight (MsText *line, double *weight)
   return TRUE;
 }
 
-gboolean
-ms_folded_test_lines (const char *path)
+MsFoldedSample
+ms_folded_sample_lines (const char *path)
 {
   g_autoptr (MsLines) lines = ms_lines_open (path, NULL, NULL);
-  guint n_kept = 0, n_passed = 0;
+  MsFoldedSample sample = { 0 };
   MsText line;
   double weight;
 
-  while (lines != NULL && n_kept < N_TESTED_LINES && ms_lines_next (lines, &line))
+  while (lines != NULL && sample.n_lines < MS_FOLDED_SAMPLE_SIZE && ms_lines_next (lines, &line))
     if (tidy_line (&line))
       {
-        n_kept++;
-        n_passed += take_weight (&line, &weight);
+        sample.n_lines++;
+        sample.n_weighed += take_weight (&line, &weight);
+        sample.n_nested += memchr (line.text, ';', line.length) != NULL;
       }
-  return n_kept > 0 && 2 * n_passed >= n_kept;
+  return sample;
 }
 
 /* A line, as a change to the stack of the line before. */

@@ -14,8 +14,8 @@ const MsOption ms_option_no_diff = {
 
 static const char *const patterns[] = { "*.folded", "*.collapsed" };
 
-gboolean
-ms_folded_has_name (const char *path)
+static gboolean
+has_name (const char *path)
 {
   g_autofree char *plain =
       g_strndup (path, strlen (path) - (g_str_has_suffix (path, ".gz") ? strlen (".gz") : 0));
@@ -29,7 +29,23 @@ ms_folded_has_name (const char *path)
 gboolean
 ms_folded_recognise (const char *path)
 {
-  return ms_folded_has_name (path) || ms_folded_test_lines (path);
+  if (has_name (path))
+    return TRUE;
+
+  MsFoldedSample sample = ms_folded_sample_lines (path);
+
+  return sample.n_lines > 0 && 2 * sample.n_weighed >= sample.n_lines;
+}
+
+gboolean
+ms_folded_is_certain (const char *path)
+{
+  if (has_name (path))
+    return TRUE;
+
+  MsFoldedSample sample = ms_folded_sample_lines (path);
+
+  return sample.n_weighed == MS_FOLDED_SAMPLE_SIZE && 2 * sample.n_nested >= sample.n_lines;
 }
 
 static void

@@ -7,10 +7,11 @@
 extern const MsFormat ms_format_folded;
 extern const MsOption ms_option_no_diff;
 
-gboolean ms_folded_has_name (const char *path);
-
 /* Whether the file at @path has the name of folded stacks, or mostly begins with such lines. */
 gboolean ms_folded_recognise (const char *path);
+
+/* Whether it has that name, or begins with so many stacks and nothing else that it can be no log. */
+gboolean ms_folded_is_certain (const char *path);
 
 /* Returns @directory if it holds files with such names. */
 char *ms_folded_find (const char *directory);
