@@ -182,13 +182,13 @@ static gboolean
 write_diagram (const MsExport *self, MsExportRequest *request, MsOutput *out, MsJob *job, GError **error)
 {
   g_autoptr (GError) failure = NULL;
+  gboolean is_dot = g_str_equal (self->format, "dot");
   g_autofree guint8 *dropped = ms_export_request_flag_dropped (request, job, &failure);
   g_autoptr (MsDiagram) diagram =
-      failure == NULL ? ms_export_request_new_diagram (request, job, &failure) : NULL;
+      failure == NULL ? ms_export_request_new_diagram (request, is_dot, job, &failure) : NULL;
 
   if (diagram != NULL)
-    (g_str_equal (self->format, "dot") ? ms_diagram_write_dot : ms_diagram_write_html) (diagram, dropped,
-                                                                                        out);
+    (is_dot ? ms_diagram_write_dot : ms_diagram_write_html) (diagram, dropped, out);
   else
     g_propagate_error (error, g_steal_pointer (&failure));
   return diagram != NULL;

@@ -162,14 +162,15 @@ write_timeline (const Easel *self, GError **error)
 }
 
 MsDiagram *
-ms_export_request_new_diagram (MsExportRequest *request, MsJob *job, GError **error)
+ms_export_request_new_diagram (MsExportRequest *request, gboolean is_unplaced, MsJob *job, GError **error)
 {
   MsDiagramOptions options = { ms_options_get_choice (request->options, &ms_option_direction),
                                ms_options_get_choice (request->options, &ms_option_engine),
                                request->graph.fold,
                                ms_options_get (request->options, &ms_option_tensor_info) != NULL,
                                request->graph.focus,
-                               request->graph.depth };
+                               request->graph.depth,
+                               is_unplaced };
 
   return ms_diagram_new (request->run, options, job, error);
 }
@@ -192,7 +193,7 @@ static gboolean
 write_graph (const Easel *self, GError **error)
 {
   MsExportRequest *request = self->request;
-  g_autoptr (MsDiagram) diagram = ms_export_request_new_diagram (request, self->job, error);
+  g_autoptr (MsDiagram) diagram = ms_export_request_new_diagram (request, FALSE, self->job, error);
   g_autoptr (GError) failure = NULL;
   g_autofree guint8 *dropped =
       diagram != NULL ? ms_export_request_flag_dropped (request, self->job, &failure) : NULL;

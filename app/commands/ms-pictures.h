@@ -23,7 +23,8 @@ gboolean ms_picture_write (MsExportView view,
  * edge is dropped. */
 MsCallTree *ms_export_request_get_tree (MsExportRequest *request, MsJob *job, GError **error);
 MsFlame *ms_export_request_new_flame (MsExportRequest *request, MsJob *job, GError **error);
-MsDiagram *ms_export_request_new_diagram (MsExportRequest *request, MsJob *job, GError **error);
+MsDiagram *
+ms_export_request_new_diagram (MsExportRequest *request, gboolean is_unplaced, MsJob *job, GError **error);
 guint8 *ms_export_request_flag_dropped (MsExportRequest *request, MsJob *job, GError **error);
 
 /* Returns --width, or 0 having failed. */

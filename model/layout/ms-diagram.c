@@ -217,6 +217,8 @@ ms_diagram_new (MsRun *run, MsDiagramOptions options, MsJob *job, GError **error
   *self = (MsDiagram){ .run = ms_run_ref (run), .graph = ms_run_get_graph (run), .options = options };
   self->options.ports &= self->graph->has_ports;
   choose_arrows (self, choose_boxes (self));
+  if (options.is_unplaced)
+    return g_steal_pointer (&self);
 
   g_autofree MsPoint *attachments = self->options.ports ? g_new (MsPoint, self->links.n_edges + 1) : NULL;
 

@@ -20,6 +20,7 @@ typedef struct
   gboolean ports; /* a box that is one task lists its arguments, and each reason for an edge is an arrow */
   guint32 focus;  /* the node whose neighbourhood alone is shown, or MS_NONE */
   guint depth;    /* of that neighbourhood, in edges either way */
+  gboolean is_unplaced; /* only boxes and arrows are chosen: there are no sizes, layout or indexes */
 } MsDiagramOptions;
 
 typedef struct
