@@ -126,6 +126,15 @@ class ExportTest(ScratchTest):
             drawing = ElementTree.parse(self.export(SAMPLE, "svg", "out", "--view", view))
             self.assertGreater(len(list(drawing.iter())), 50)
 
+    def test_only_a_crowded_drawing_has_images(self):
+        for n_lanes, has_images in ((10, False), (100, True)):
+            (self.scratch / "trace.json").write_text(json.dumps([
+                {"ph": "X", "pid": 1, "tid": lane, "name": f"op{index % 7}", "ts": 2 * index, "dur": 1}
+                for lane in range(n_lanes) for index in range(400)]))
+            self.cli("export", "trace.json", "--to", "svg", "-o", "timeline.svg")
+            images = list(ElementTree.parse(self.scratch / "timeline.svg").iter(SVG + "image"))
+            self.assertEqual(bool(images), has_images)
+
     def test_dot_keeps_names_and_follows_the_edge_mode(self):
         run = self.copy_sample_with_awkward_names()
         for mode in ("full", "reduced"):

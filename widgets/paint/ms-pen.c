@@ -5,6 +5,10 @@
 #define OPAQUE 0xff000000u
 #define ELLIPSIS "…"
 
+/* Until a drawing is finished cairo keeps nearly a kilobyte for each shape, and viewers crawl over more. */
+#define MAX_RUNS_AS_SHAPES 50000
+#define RUNS_WORTH_AN_IMAGE 16
+
 const MsTheme *
 ms_theme_get (gboolean dark)
 {
@@ -252,6 +256,36 @@ ms_pen_outline (MsPen *self, MsRect rect, double radius, double line_width, MsCo
   cairo_stroke (self->cr);
 }
 
+static gboolean
+prefers_image (MsPen *self, const MsColor *columns, int count)
+{
+  gsize n_runs = 1;
+
+  for (int i = 1; i < count; i++)
+    n_runs += columns[i] != columns[i - 1];
+  self->n_runs += n_runs;
+  return self->n_runs > MAX_RUNS_AS_SHAPES && n_runs > RUNS_WORTH_AN_IMAGE;
+}
+
+/* Takes device pixels that lie within the clip. */
+static void
+stretch_columns (MsPen *self, int left, int top, int right, int bottom, const MsColor *columns)
+{
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, right - left, 1);
+
+  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
+    memcpy (cairo_image_surface_get_data (image), columns, (gsize) (right - left) * sizeof *columns);
+  cairo_surface_mark_dirty (image);
+  cairo_save (self->cr);
+  cairo_translate (self->cr, (double) left / self->scale, (double) top / self->scale);
+  cairo_scale (self->cr, 1.0 / self->scale, (double) (bottom - top) / self->scale);
+  cairo_set_source_surface (self->cr, image, 0, 0);
+  cairo_pattern_set_filter (cairo_get_source (self->cr), CAIRO_FILTER_NEAREST);
+  cairo_paint (self->cr);
+  cairo_restore (self->cr);
+  cairo_surface_destroy (image);
+}
+
 void
 ms_pen_copy_columns (MsPen *self,
                      MsRect rect,
@@ -266,7 +300,14 @@ ms_pen_copy_columns (MsPen *self,
       last = to_device (self, rect.y + rect.height, self->clip.top, self->clip.bottom + 1);
   int top = MAX (first, self->clip.top), bottom = MIN (last, self->clip.bottom);
 
-  for (int y = top; y < bottom && self->pixels != NULL && left < right; y++)
+  if (left >= right || top >= bottom)
+    return;
+  if (self->pixels == NULL && prefers_image (self, columns + (left - origin), right - left))
+    {
+      stretch_columns (self, left, top, right, bottom, columns + (left - origin));
+      return;
+    }
+  for (int y = top; y < bottom && self->pixels != NULL; y++)
     memcpy (self->pixels + y * self->stride + left,
             (ends != NULL && (y == first || y == last - 1) ? ends : columns) + (left - origin),
             (gsize) (right - left) * sizeof (guint32));

@@ -59,6 +59,7 @@ typedef struct
   /*< private >*/
   guint32 *pixels; /* NULL unless the target is an image */
   gsize stride;    /* in pixels */
+  gsize n_runs;    /* of columns of one colour, in a drawing so far */
   struct
   {
     int left, top, right, bottom;
@@ -102,7 +103,8 @@ void ms_pen_fill_ellipse (MsPen *self, MsRect rect, MsColor color);
 void ms_pen_outline (MsPen *self, MsRect rect, double radius, double line_width, MsColor color);
 
 /* Draws @count columns, each one device pixel wide, from the top left of @rect. @ends, if not NULL, is used
- * for the first and last line. Columns that equal @under may be skipped. */
+ * for the first and last line. Columns that equal @under may be skipped. In a drawing they are shapes, until
+ * there have been too many; from then on, those that change often are an image. */
 void ms_pen_copy_columns (MsPen *self,
                           MsRect rect,
                           const MsColor *columns,
