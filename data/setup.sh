@@ -4,7 +4,7 @@
 packages_for() {
   case $1 in
     build) echo gcc libc6-dev meson ninja-build pkg-config gettext libgtk-4-dev libadwaita-1-dev libjson-glib-dev \
-      libprotobuf-c-dev protobuf-c-compiler libzstd-dev libarchive-dev libelf-dev \
+      libprotobuf-c-dev protobuf-c-compiler libzstd-dev libarchive-dev libelf-dev libpng-dev \
       libglib2.0-bin adwaita-icon-theme librsvg2-common fonts-cantarell \
       desktop-file-utils shared-mime-info gtk-update-icon-cache ;;
     package) echo dpkg-dev ;;

@@ -7,6 +7,7 @@
 #include "model/core/ms-call-views.h"
 #include "model/formats/stacks/ms-folded.h"
 #include "widgets/paint/ms-flame-painter.h"
+#include "widgets/paint/ms-png.h"
 #include "widgets/paint/ms-timeline-painter.h"
 
 #include <cairo-pdf.h>
@@ -83,8 +84,8 @@ paint_picture (const Easel *self,
   cairo_status_t status = cairo_status (cr);
 
   cairo_destroy (cr);
-  if (is_image && status == CAIRO_STATUS_SUCCESS)
-    status = cairo_surface_write_to_png_stream (surface, write_bytes, self->out);
+  if (is_image && status == CAIRO_STATUS_SUCCESS && !ms_png_write (surface, self->out))
+    status = CAIRO_STATUS_PNG_ERROR;
   cairo_surface_finish (surface);
   cairo_surface_destroy (surface);
   return status == CAIRO_STATUS_SUCCESS

@@ -10,6 +10,7 @@ paint_sources = files(
   'ms-map-painter.c',
   'ms-pen.c',
   'ms-plot-painter.c',
+  'ms-png.c',
   'ms-rows-painter.c',
   'ms-ruler.c',
   'ms-strip.c',
@@ -20,7 +21,7 @@ paint_sources = files(
   'ms-timeline-scene.c',
 )
 
-paint_deps = [model, dependency('pangocairo', include_type: 'system')]
+paint_deps = [model, dependency('pangocairo', include_type: 'system'), dependency('libpng', include_type: 'system')]
 paint = declare_dependency(
   link_with: static_library('paint', paint_sources, dependencies: paint_deps),
   dependencies: paint_deps,
