@@ -64,13 +64,11 @@ paint_arrow (Painter *self, guint32 arrow, double alpha)
 
   const MsPixel *line = (const MsPixel *) self->line->data, *tip = line + self->line->len - 1;
 
-  for (const MsPixel *at = line; at < tip; at++)
-    {
-      if (dashed && self->scale >= OUTLINES_FROM)
-        paint_dashes (self->pen, at[0], at[1], color, alpha);
-      else
-        ms_pen_line (self->pen, at[0].x, at[0].y, at[1].x, at[1].y, color, alpha);
-    }
+  if (dashed && self->scale >= OUTLINES_FROM)
+    for (const MsPixel *at = line; at < tip; at++)
+      paint_dashes (self->pen, at[0], at[1], color, alpha);
+  else
+    ms_pen_polyline (self->pen, line, self->line->len, color, alpha);
   if (self->scale >= OUTLINES_FROM && tip > line)
     ms_pen_arrowhead (self->pen, tip->x, tip->y, tip->x - tip[-1].x, tip->y - tip[-1].y,
                       MIN (3 + 5 * self->scale, 12),

@@ -40,11 +40,6 @@ void ms_graph_scene_set_dropped (MsGraphScene *self, const guint8 *edges);
 /* In pixels. */
 MsRect ms_graph_scene_get_rect (const MsGraphScene *self, MsBounds bounds);
 
-typedef struct
-{
-  double x, y;
-} MsPixel;
-
 /* Replaces the contents of @line, an array of MsPixel, with the course of an arrow. */
 void ms_graph_scene_trace (const MsGraphScene *self, guint32 arrow, GArray *line);
 

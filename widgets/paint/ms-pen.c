@@ -375,33 +375,68 @@ draw_line (MsPen *self,
     }
 }
 
+/* Cuts a line down to the clip, in device pixels. Returns FALSE if nothing is left. */
+static inline gboolean
+clip_line (const MsPen *self, MsPixel *start, MsPixel *end)
+{
+  double x = start->x * self->scale, y = start->y * self->scale, dx = (end->x - start->x) * self->scale,
+         dy = (end->y - start->y) * self->scale, from = 0, until = 1;
+
+  clip_share (x, dx, self->clip.left - 1, self->clip.right + 1, &from, &until);
+  clip_share (y, dy, self->clip.top - 1, self->clip.bottom + 1, &from, &until);
+  *start = (MsPixel){ x + from * dx, y + from * dy };
+  *end = (MsPixel){ x + until * dx, y + until * dy };
+  return from < until;
+}
+
+static void
+stroke_polyline (MsPen *self, const MsPixel *points, guint count, MsColor color, double alpha)
+{
+  MsPixel last = { INFINITY, INFINITY };
+
+  for (guint i = 1; i < count; i++)
+    {
+      MsPixel a = points[i - 1], b = points[i];
+
+      if (!clip_line (self, &a, &b))
+        continue;
+      if (fabs (a.x - last.x) + fabs (a.y - last.y) > 0.01)
+        cairo_move_to (self->cr, a.x / self->scale, a.y / self->scale);
+      cairo_line_to (self->cr, b.x / self->scale, b.y / self->scale);
+      last = b;
+    }
+  if (isinf (last.x))
+    return;
+  ms_pen_set_color (self, color, alpha);
+  cairo_set_line_width (self->cr, 1);
+  cairo_stroke (self->cr);
+}
+
+void
+ms_pen_polyline (MsPen *self, const MsPixel *points, guint count, MsColor color, double alpha)
+{
+  if (self->pixels == NULL)
+    {
+      stroke_polyline (self, points, count, color, alpha);
+      return;
+    }
+  for (guint i = 1; i < count; i++)
+    {
+      MsPixel a = points[i - 1], b = points[i];
+
+      if (!clip_line (self, &a, &b))
+        continue;
+      if (fabs (b.y - a.y) > fabs (b.x - a.x))
+        draw_line (self, a.y, a.x, b.y, b.x, TRUE, color, alpha);
+      else
+        draw_line (self, a.x, a.y, b.x, b.y, FALSE, color, alpha);
+    }
+}
+
 void
 ms_pen_line (MsPen *self, double x0, double y0, double x1, double y1, MsColor color, double alpha)
 {
-  double scale = self->scale, dx = (x1 - x0) * scale, dy = (y1 - y0) * scale, from = 0, until = 1;
-
-  x0 *= scale;
-  y0 *= scale;
-  clip_share (x0, dx, self->clip.left - 1, self->clip.right + 1, &from, &until);
-  clip_share (y0, dy, self->clip.top - 1, self->clip.bottom + 1, &from, &until);
-  if (!(from < until))
-    return;
-  x1 = x0 + until * dx;
-  y1 = y0 + until * dy;
-  x0 += from * dx;
-  y0 += from * dy;
-  if (self->pixels == NULL)
-    {
-      ms_pen_set_color (self, color, alpha);
-      cairo_set_line_width (self->cr, 1);
-      cairo_move_to (self->cr, x0 / scale, y0 / scale);
-      cairo_line_to (self->cr, x1 / scale, y1 / scale);
-      cairo_stroke (self->cr);
-    }
-  else if (fabs (dy) > fabs (dx))
-    draw_line (self, y0, x0, y1, x1, TRUE, color, alpha);
-  else
-    draw_line (self, x0, y0, x1, y1, FALSE, color, alpha);
+  ms_pen_polyline (self, (const MsPixel[]){ { x0, y0 }, { x1, y1 } }, 2, color, alpha);
 }
 
 void

@@ -24,6 +24,11 @@ ms_theme_dim (const MsTheme *self, MsColor color)
 
 typedef struct
 {
+  double x, y;
+} MsPixel;
+
+typedef struct
+{
   double x, y, width, height;
 } MsRect;
 
@@ -114,6 +119,9 @@ void ms_pen_copy_columns (MsPen *self,
 
 /* A smooth line one logical pixel wide. */
 void ms_pen_line (MsPen *self, double x0, double y0, double x1, double y1, MsColor color, double alpha);
+
+/* The same through @count points. In a drawing it is one shape. */
+void ms_pen_polyline (MsPen *self, const MsPixel *points, guint count, MsColor color, double alpha);
 
 /* Diagonal lines across @rect. */
 void ms_pen_hatch (MsPen *self, MsRect rect, MsColor color, double alpha);
