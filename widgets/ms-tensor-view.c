@@ -1,5 +1,6 @@
 #include "widgets/ms-tensor-view.h"
 
+#include "model/core/ms-text.h"
 #include "widgets/ms-work.h"
 #include "widgets/paint/ms-tensor-painter.h"
 

@@ -2,6 +2,7 @@
 
 #include "model/analysis/ms-args-report.h"
 #include "model/core/ms-tensor-survey.h"
+#include "model/core/ms-text.h"
 
 #include <math.h>
 

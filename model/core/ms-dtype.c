@@ -140,15 +140,6 @@ ms_dtype_decode (MsDtype self, const guint8 *bytes, gsize count, double *values)
 }
 
 void
-ms_append_digits (GString *out, double value, int digits)
-{
-  char format[16], text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  g_snprintf (format, sizeof format, "%%.%dg", digits);
-  g_string_append (out, isnan (value) ? "nan" : g_ascii_formatd (text, sizeof text, format, value));
-}
-
-void
 ms_dtype_append (MsDtype self, const guint8 *element, MsNotation notation, GString *out)
 {
   guint64 bits = load_bits (element, types[self].size);
@@ -167,7 +158,7 @@ ms_dtype_append (MsDtype self, const guint8 *element, MsNotation notation, GStri
     {
       ms_dtype_decode (self, element, 1, values);
       for (guint i = 0; i < ms_dtype_get_packing (self); i++)
-        ms_append_digits (g_string_append (out, i > 0 ? " " : ""), values[i],
+        ms_append_digits (i > 0 ? g_string_append_c (out, ' ') : out, values[i],
                           notation == MS_NOTATION_FULL ? FLOAT_DIGITS : types[self].digits);
     }
 }

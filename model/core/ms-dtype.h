@@ -51,6 +51,5 @@ ms_dtype_get_packing (MsDtype self)
 /* Gives the values of @count elements. An unknown type gives its bytes. */
 void ms_dtype_decode (MsDtype self, const guint8 *bytes, gsize count, double *values);
 
-/* These two ignore the locale. Every NaN is "nan". */
+/* This ignores the locale. Every NaN is "nan". */
 void ms_dtype_append (MsDtype self, const guint8 *element, MsNotation notation, GString *out);
-void ms_append_digits (GString *out, double value, int digits);

@@ -28,7 +28,7 @@ static const guint64 powers_of_ten[] = {
 
 /* Appends the last @count digits of @value, with leading zeros. */
 static inline void
-append_digits (GString *out, guint64 value, guint count)
+append_last_digits (GString *out, guint64 value, guint count)
 {
 #define DECADE(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
   static const char pairs[] = DECADE ("0") DECADE ("1") DECADE ("2") DECADE ("3") DECADE ("4") DECADE ("5")
@@ -48,7 +48,7 @@ ms_append_uint (GString *out, guint64 value)
   /* 1233 / 4096 is just under log10 (2), so this is the number of digits or one less. */
   guint about = (guint) (64 - __builtin_clzll (value | 1)) * 1233 >> 12;
 
-  append_digits (out, value, about + ((value | 1) >= powers_of_ten[about]));
+  append_last_digits (out, value, about + ((value | 1) >= powers_of_ten[about]));
 }
 
 /* Appends the sign, and returns the magnitude. */
@@ -66,17 +66,24 @@ ms_append_int (GString *out, gint64 value)
   ms_append_uint (out, append_sign (out, value));
 }
 
+/* Appends the @count decimals at the end of @value, with their point, but no zeros after the last. */
+static inline void
+append_decimals (GString *out, guint64 value, guint count)
+{
+  append_last_digits (g_string_append_c (out, '.'), value, count);
+  while (out->str[out->len - 1] == '0')
+    out->len--;
+  out->len -= out->str[out->len - 1] == '.';
+  out->str[out->len] = '\0';
+}
+
 void
 ms_append_thousandths (GString *out, gint64 count)
 {
-  guint64 size = append_sign (out, count), fraction = size % 1000;
+  guint64 size = append_sign (out, count);
 
   ms_append_uint (out, size / 1000);
-  if (fraction == 0)
-    return;
-  append_digits (g_string_append_c (out, '.'), fraction, 3);
-  out->len -= (gsize) (fraction % 10 == 0) + (fraction % 100 == 0);
-  out->str[out->len] = '\0';
+  append_decimals (out, size % 1000, 3);
 }
 
 void
@@ -96,25 +103,56 @@ ms_append_real (GString *out, double value)
   g_string_append (out, text);
 }
 
-void
-ms_append_fixed (GString *out, double value, guint decimals)
+/* Sets @rounded to the size of @value in units of its last decimal, and appends the sign and the whole part.
+ * Does nothing and returns FALSE where only printf's exact arithmetic will do. */
+static gboolean
+begin_rounded (GString *out, double value, guint decimals, guint64 *rounded)
 {
-  double scaled = decimals < 10 ? fabs (value) * (double) powers_of_ten[decimals] : INFINITY;
+  double scaled =
+      decimals < G_N_ELEMENTS (powers_of_ten) ? fabs (value) * (double) powers_of_ten[decimals] : NAN;
 
   /* The product is off by under 2e-4, which can change its rounding only near a half. */
   if (!(scaled < 1e12) || fabs (scaled - floor (scaled) - 0.5) < 1e-3)
-    {
-      g_string_append_printf (out, "%.*f", (int) decimals, value);
-      return;
-    }
-
-  guint64 rounded = (guint64) llround (scaled);
-
+    return FALSE;
+  *rounded = (guint64) llround (scaled);
   if (signbit (value))
     g_string_append_c (out, '-');
-  ms_append_uint (out, rounded / powers_of_ten[decimals]);
-  if (decimals > 0)
-    append_digits (g_string_append (out, nl_langinfo (RADIXCHAR)), rounded, decimals);
+  ms_append_uint (out, *rounded / powers_of_ten[decimals]);
+  return TRUE;
+}
+
+void
+ms_append_digits (GString *out, double value, guint digits)
+{
+  double size = fabs (value), least = (double) powers_of_ten[CLAMP (digits, 1, 15) - 1];
+  char format[16], text[G_ASCII_DTOSTR_BUF_SIZE];
+  guint decimals = 0;
+  guint64 rounded;
+
+  /* Such sizes are written without an exponent. */
+  if (digits <= 15 && (size == 0 || (size >= 1e-4 && size < 9 * least)))
+    {
+      while (size > 0 && size * (double) powers_of_ten[decimals] < least)
+        decimals++;
+      if (begin_rounded (out, value, decimals, &rounded))
+        {
+          append_decimals (out, rounded, decimals);
+          return;
+        }
+    }
+  g_snprintf (format, sizeof format, "%%.%ug", digits);
+  g_string_append (out, isnan (value) ? "nan" : g_ascii_formatd (text, sizeof text, format, value));
+}
+
+void
+ms_append_fixed (GString *out, double value, guint decimals)
+{
+  guint64 rounded;
+
+  if (!begin_rounded (out, value, decimals, &rounded))
+    g_string_append_printf (out, "%.*f", (int) decimals, value);
+  else if (decimals > 0)
+    append_last_digits (g_string_append (out, nl_langinfo (RADIXCHAR)), rounded, decimals);
 }
 
 void

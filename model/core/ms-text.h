@@ -24,7 +24,7 @@ ms_append_bytes (GString *out, const char *bytes, gsize length)
   return out;
 }
 
-/* These four ignore the locale. */
+/* These five ignore the locale. */
 void ms_append_uint (GString *out, guint64 value);
 void ms_append_int (GString *out, gint64 value);
 
@@ -33,6 +33,9 @@ void ms_append_thousandths (GString *out, gint64 count);
 
 /* Appends the digits that read back as exactly @value, which must be finite. */
 void ms_append_real (GString *out, double value);
+
+/* Appends what printf's "%.*g" does, but that every NaN is "nan". */
+void ms_append_digits (GString *out, double value, guint digits);
 
 /* Appends what printf's "%.*f" does in the user's locale. */
 void ms_append_fixed (GString *out, double value, guint decimals);

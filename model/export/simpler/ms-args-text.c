@@ -7,8 +7,7 @@
 static void
 repeat (GString *out, char character, gsize count)
 {
-  for (gsize i = 0; i < count; i++)
-    g_string_append_c (out, character);
+  memset (ms_append_room (out, count), character, count);
 }
 
 void
@@ -100,7 +99,8 @@ write_piece (const MsTensor *tensor, const MsTensorPiece *piece, gpointer data)
       if (self->pass == PASS_DETAIL)
         ms_tensor_append_index (tensor, next - 1, out);
       repeat (out, ' ', self->pass == PASS_DETAIL ? 1 : self->width - self->element->len);
-      g_string_append_c (g_string_append (out, self->element->str), ends_line ? '\n' : ' ');
+      g_string_append_c (ms_append_bytes (out, self->element->str, self->element->len),
+                         ends_line ? '\n' : ' ');
     }
   return ms_output_drain (self->out);
 }

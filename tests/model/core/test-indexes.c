@@ -108,13 +108,17 @@ test_numbers_match_printf (void)
   for (int round = 0; round < 20000; round++, power = round % 20 == 0 ? 1 : power * 10)
     {
       guint64 whole = round < 40 ? power - round / 20 : random_bits (random) >> round % 64;
-      guint decimals = (guint) g_rand_int_range (random, 0, 5);
+      guint decimals = (guint) g_rand_int_range (random, 0, 5),
+            digits = (guint) g_rand_int_range (random, 1, 18);
       /* Many lie on or beside a half of the last decimal. */
-      double real = (double) (gint64) (round % 3 ? whole : -whole) / (round % 2 ? 2000 : pow (10, round % 7));
-      g_autofree char *expected = g_strdup_printf ("%" G_GUINT64_FORMAT " %.*f", whole, (int) decimals, real);
+      double real =
+          (double) (gint64) (round % 3 ? whole : -whole) / (round % 2 ? 2000 : pow (10, round % 23));
+      g_autofree char *expected = g_strdup_printf ("%" G_GUINT64_FORMAT " %.*f %.*g", whole, (int) decimals,
+                                                   real, (int) digits, real);
 
       ms_append_uint (g_string_truncate (text, 0), whole);
       ms_append_fixed (g_string_append_c (text, ' '), real, decimals);
+      ms_append_digits (g_string_append_c (text, ' '), real, digits);
       g_assert_cmpstr (text->str, ==, expected);
     }
 }
