@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from bench import hosts, simpler, stacks, tensors, traces
+from bench import fabric, hosts, npu, simpler, stacks, tensors, traces
 from bench.traces import nested, number
-from support import args_dump
+from support import args_dump, cerebras
+from support import npu as inference
 from support.programs import CLI
 
 N_CORES = 72
@@ -38,16 +39,17 @@ def write_lines(path, lines):
 
 
 def write_capture(folder, n_tasks, seed, producers, n_cores=N_CORES, n_kernels=N_KERNELS, n_blocks=1, n_runs=1,
-                  barrier=None):
-    """A level-3 run in which task i waits for producers(i). The barrier is a task that never runs."""
+                  idle=()):
+    """A level-3 run in which task i waits for producers(i). The idle tasks are in the graph, but never run."""
     rng = random.Random(seed)
     waits = [sorted(set(producers(task))) for task in range(n_tasks)]
+    n_reached = 1 + max(task for task in range(n_tasks) if task not in idle)
     rows, dispatches, phases, now = [], [], [], 10**9
     for epoch in range(n_runs):
         free, ends, first_row = [now] * n_cores, [], len(rows)
-        for task in range(n_tasks):
+        for task in range(n_reached):
             ready = finish = max((ends[producer] for producer in waits[task]), default=now)
-            for _ in range(n_blocks if task != barrier else 0):
+            for _ in range(n_blocks if task not in idle else 0):
                 turn, core = divmod(len(rows) - first_row, n_cores)
                 dispatch = max(ready, free[core]) + rng.randrange(5, 50)
                 free[core] = end = dispatch + rng.randrange(100, 2000)
@@ -63,7 +65,7 @@ def write_capture(folder, n_tasks, seed, producers, n_cores=N_CORES, n_kernels=N
         "metadata": {"clock_freq_hz": 50_000_000, "core_types": ["aiv"] * n_cores, "core_to_thread": [0] * n_cores},
         "aicore_tasks": rows, "aicpu_tasks": dispatches, "aicpu_scheduler_phases": [phases]})
     write_json(folder / "deps.json", {
-        "tasks": [{"task_id": str(task + 1), "kernel_ids": [-1, -1 if task == barrier else task % n_kernels, -1],
+        "tasks": [{"task_id": str(task + 1), "kernel_ids": [-1, -1 if task in idle else task % n_kernels, -1],
                    "block_num": n_blocks} for task in range(n_tasks)],
         "edges": [{"pred": str(producer + 1), "succ": str(task + 1), "source": "explicit", "flags": ["wait"]}
                   for task in range(n_tasks) for producer in waits[task]]})
@@ -84,7 +86,13 @@ def write_chain(path, count, seed):
 def write_barrier(path, count, seed):
     middle = count // 2
     write_capture(path, count, seed, lambda task: range(task) if task == middle else [middle] * (task > middle),
-                  barrier=middle)
+                  idle=[middle])
+
+
+def write_barrier_chain(path, count, seed):
+    """Every other task is a barrier after the one before, so each of the rest waits for all that came earlier."""
+    write_capture(path, count, seed, lambda task: previous(task) + previous(task, 2) * (task % 2),
+                  idle=range(1, count, 2))
 
 
 def write_hubs(path, count, seed):
@@ -111,6 +119,11 @@ def write_many_kernels(path, count, seed):
 
 def write_many_runs(path, count, seed):
     write_capture(path, 10, seed, partial(previous, distance=2), n_runs=count // 10)
+
+
+def write_partial_runs(path, count, seed):
+    """Many runs, each of the first few tasks of a large graph."""
+    write_capture(path, count // 2, seed, previous, n_runs=count // 20, idle=range(10, count))
 
 
 def write_many_rows(path, count, seed):
@@ -286,6 +299,38 @@ def write_large_tensor(path, count, seed):
     tensors.write_square(path, round(count**0.5), seed)
 
 
+def write_many_tiles(path, count, seed):
+    fabric.write_run(path, count, seed, n_tiles=count // 100)
+
+
+def write_calls(returns, path, count, seed):
+    """One tile enters a thousand functions in turn, and comes back from them at once or never."""
+    rng = random.Random(seed)
+    cerebras.write_trace(path, [
+        (cerebras.DISPATCH, dict(cycle=10 * index + rng.randrange(10), uid=index, name="mov",
+                                 **(dict(inst_ptr=0x81) if returns and index % 2 == 0 else
+                                    dict(inst_ptr=0x90 + 16 * (index % 999), inst_bin=cerebras.RETURN * returns))))
+        for index in range(count)], seed)
+    cerebras.write_program(path / "out/bin/pe.elf", [f"function_{index}" for index in range(1000)])
+
+
+def write_npu_chain(write, path, count, seed):
+    write(path, inference.make_model(blocks=count // 7 + seed))
+
+
+def write_counters(path, tasks):
+    inference.RawProfile(tasks).write(path)
+
+
+def write_npu_barrier(path, count, seed):
+    """Transfers that all overlap, before and after one barrier."""
+    half = count // 2
+    write_counters(path, [
+        inference.Task(f"layer{index // 4}?t_Add/{index}", "DMA", start, start + half + seed,
+                       **{"updates" if index < half else "waits": [0]})
+        for index in range(count) for start in [index + (index >= half) * (half + seed)]])
+
+
 def repack(pack, write, path, count, seed):
     plain = path.with_name(path.name + ".plain")
     write(plain, count, seed)
@@ -309,12 +354,14 @@ def to_perfetto(plain, path):
 SHAPES = {
     "capture-chain": Shape(write_chain, 50_000),
     "capture-barrier": Shape(write_barrier, 50_000),
+    "capture-barrier-chain": Shape(write_barrier_chain, 50_000),
     "capture-hubs": Shape(write_hubs, 50_000),
     "capture-tangle": Shape(write_tangle, 50_000),
     "capture-one-core": Shape(write_one_core, 50_000),
     "capture-many-cores": Shape(write_many_cores, 40_000),
     "capture-many-kernels": Shape(write_many_kernels, 50_000),
     "capture-many-runs": Shape(write_many_runs, 50_000),
+    "capture-partial-runs": Shape(write_partial_runs, 50_000),
     "capture-many-rows": Shape(write_many_rows, 50_000),
     "capture-many-folders": Shape(write_many_captures, 500),
     "capture-archive": Shape(partial(repack, to_tar, simpler.write_run), 10_000, ".tar.gz"),
@@ -339,5 +386,13 @@ SHAPES = {
        for make in (many_pids, many_binds, one_long_run, many_span_names)},
     "host-gzip": Shape(partial(repack, to_gzip, hosts.write_log), 7_000, ".log.gz"),
     "args-many": Shape(write_many_args, 50_000),
-    "args-large": Shape(write_large_tensor, 10_000_000),
+    "args-large": Shape(write_large_tensor, 2_000_000),
+    "cerebras-many-tiles": Shape(write_many_tiles, 1_000_000),
+    "cerebras-one-tile": Shape(partial(fabric.write_run, n_tiles=1), 200_000),
+    "cerebras-many-functions": Shape(partial(write_calls, True), 50_000),
+    "cerebras-deep": Shape(partial(write_calls, False), 50_000),
+    "npu-report": Shape(npu.write_report, 100_000, ".json"),
+    "npu-text": Shape(partial(write_npu_chain, inference.write_text), 100_000, ".txt"),
+    "npu-raw-chain": Shape(partial(write_npu_chain, write_counters), 10_000),
+    "npu-raw-barrier": Shape(write_npu_barrier, 20_000),
 }

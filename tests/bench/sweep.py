@@ -58,9 +58,9 @@ def list_calls():
 
 
 def count_bytes(path):
-    """With gzip undone."""
+    """With gzip undone. Each file of a folder counts as at least a block, for the cost of opening it."""
     if path.is_dir():
-        return sum(map(count_bytes, path.iterdir()))
+        return sum(max(count_bytes(child), 4096) for child in path.iterdir())
     if path.suffix != ".gz":
         return path.stat().st_size
     try:
