@@ -42,20 +42,21 @@ static void
 add_track (Account *self, const MsTrack *track)
 {
   const MsPhase *phases = self->simpler->capture->phases;
-  g_autofree MsKeyed *order = g_new0 (MsKeyed, track->count + 1);
+  guint32 n_records, count = 0;
+  const guint32 *records =
+      ms_capture_get_phases (self->simpler->capture, track, self->overhead->index, &n_records);
+  g_autofree MsKeyed *order = g_new0 (MsKeyed, n_records + 1);
   Thread thread = { track };
-  guint32 count = 0;
 
   self->dropped += track->dropped;
-  for (guint32 i = track->first; i < track->first + track->count; i++)
+  self->n_records += n_records;
+  for (guint32 i = 0; i < n_records; i++)
     {
-      const MsPhase *phase = &phases[i];
+      const MsPhase *phase = &phases[records[i]];
 
-      self->n_records += phase->run == self->overhead->index;
-      if (phase->run != self->overhead->index
-          || (track->scheduler == MS_SCHEDULER_AICPU && !ms_phase_is_work (phase)))
+      if (track->scheduler == MS_SCHEDULER_AICPU && !ms_phase_is_work (phase))
         continue;
-      order[count++] = (MsKeyed){ ms_signed_key (phase->start), i };
+      order[count++] = (MsKeyed){ ms_signed_key (phase->start), records[i] };
       self->phases[phase->kind].ticks += (double) (phase->end - phase->start);
       self->phases[phase->kind].count++;
       thread.total += (double) (phase->end - phase->start);

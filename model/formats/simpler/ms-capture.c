@@ -1,6 +1,7 @@
 /* From a draft to a capture: the checks that need the whole file, the join of its two tables, and one axis.
  */
 
+#include "model/core/ms-search.h"
 #include "model/formats/simpler/ms-capture-private.h"
 
 #define MAX_SCHEDULER_ID 255
@@ -31,6 +32,7 @@ ms_capture_free (MsCapture *self)
   g_free (self->phases);
   g_free (self->tracks);
   ms_buckets_clear (&self->rows_by_run);
+  ms_buckets_clear (&self->phases_by_run);
   g_array_unref (self->core_engines);
   g_array_unref (self->core_to_thread);
   ms_string_pool_free (self->words);
@@ -49,16 +51,29 @@ ms_capture_count_phases (const MsCapture *self, MsTrackKind kind)
   return count;
 }
 
+const guint32 *
+ms_capture_get_phases (const MsCapture *self, const MsTrack *track, guint32 run, guint32 *count)
+{
+  const guint32 *phases = ms_buckets_get (&self->phases_by_run, run);
+  guint32 size = ms_buckets_size (&self->phases_by_run, run),
+          first = MS_BISECT (at, 0, size, phases[at] < track->first);
+
+  *count = MS_BISECT (at, first, size, phases[at] < track->first + track->count) - first;
+  return phases + first;
+}
+
 gboolean
 ms_capture_is_resolution_thread (const MsCapture *self, const MsTrack *track, guint32 run)
 {
   gboolean resolves = FALSE, has_cores = FALSE, others_have_cores = FALSE;
+  guint32 count = track->count;
+  const guint32 *in_run = run != MS_NONE ? ms_capture_get_phases (self, track, run, &count) : NULL;
 
-  for (guint32 i = track->first; i < track->first + track->count; i++)
+  for (guint32 i = 0; i < count; i++)
     {
-      const MsPhase *phase = &self->phases[i];
+      const MsPhase *phase = &self->phases[run != MS_NONE ? in_run[i] : track->first + i];
 
-      if (!ms_phase_is_work (phase) || (run != MS_NONE && phase->run != run))
+      if (!ms_phase_is_work (phase))
         continue;
       if (phase->kind != MS_PHASE_RESOLVE && phase->kind != MS_PHASE_ASYNC_POLL
           && phase->kind != MS_PHASE_DUMMY)
@@ -227,6 +242,8 @@ number_runs (MsCaptureDraft *self)
         phase->run = capture->n_runs == 1 ? 0 : MS_NONE;
     }
   ms_buckets_init_by (&capture->rows_by_run, capture->n_runs, MsRow, capture->rows, run, capture->n_rows);
+  ms_buckets_init_by (&capture->phases_by_run, capture->n_runs, MsPhase, capture->phases, run,
+                      capture->n_phases);
 }
 
 static void

@@ -150,7 +150,7 @@ typedef struct
   MsPhase *phases;
   MsTrack *tracks;
   guint32 n_rows, n_cores, n_runs, n_phases, n_tracks;
-  MsBuckets rows_by_run;
+  MsBuckets rows_by_run, phases_by_run;
 
   GArray *core_engines;   /* MsEngine as guint8, by core id, of every core that the chip lists */
   GArray *core_to_thread; /* gint64, by core id */
@@ -169,6 +169,10 @@ const char *ms_engine_get_name (MsEngine engine);
 const char *ms_scheduler_get_name (MsSchedulerKind kind);
 
 guint32 ms_capture_count_phases (const MsCapture *self, MsTrackKind kind);
+
+/* Returns the indexes of the @count phases that @track has in @run, in file order. */
+const guint32 *
+ms_capture_get_phases (const MsCapture *self, const MsTrack *track, guint32 run, guint32 *count);
 
 static inline gboolean
 ms_phase_is_work (const MsPhase *phase)

@@ -74,19 +74,17 @@ add_engines (const MsCapture *capture, MsSchedule *schedule)
 static void
 add_submits (const MsSimpler *self, guint32 run, MsSchedule *schedule)
 {
-  for (const MsTrack *track = self->capture->tracks;
-       self->capture->n_tracks > 0 && track < self->capture->tracks + self->capture->n_tracks; track++)
-    for (guint32 i = track->first; track->kind == MS_TRACK_ORCHESTRATOR && i < track->first + track->count;
-         i++)
-      {
-        const MsPhase *phase = &self->capture->phases[i];
-        guint32 task = phase->run == run && (phase->flags & MS_PHASE_HAS_TASK)
-                           ? ms_simpler_find_task (self, run, phase->task_id)
-                           : MS_NONE;
+  MS_BUCKET_FOREACH (index, &self->capture->phases_by_run, run)
+    {
+      const MsPhase *phase = &self->capture->phases[index];
+      guint32 task = (phase->flags & MS_PHASE_HAS_TASK)
+                             && self->capture->tracks[phase->track].kind == MS_TRACK_ORCHESTRATOR
+                         ? ms_simpler_find_task (self, run, phase->task_id)
+                         : MS_NONE;
 
-        if (task != MS_NONE && (task -= self->runs[run].first_task) < schedule->n_tasks)
-          schedule->tasks[task].submit = MAX (schedule->tasks[task].submit, phase->end);
-      }
+      if (task != MS_NONE && (task -= self->runs[run].first_task) < schedule->n_tasks)
+        schedule->tasks[task].submit = MAX (schedule->tasks[task].submit, phase->end);
+    }
 }
 
 static void
