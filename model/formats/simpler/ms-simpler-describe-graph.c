@@ -1,5 +1,6 @@
 /* What the inspector says of a node or an edge. */
 
+#include "model/core/ms-search.h"
 #include "model/formats/simpler/ms-deps-ports.h"
 #include "model/formats/simpler/ms-simpler-private.h"
 
@@ -74,20 +75,35 @@ add_args (const MsDeps *deps, const MsDepsNode *node, MsReport *report)
     }
 }
 
+/* Returns the sub-tasks of the last run as MsKeyed, by the id of their parent. */
+static gpointer
+sort_sub_tasks (MsRun *run, guint index, MsJob *job, GError **error)
+{
+  const MsSimpler *self = run->records;
+  MsTaskRange last = self->capture != NULL && self->capture->n_runs > 0
+                         ? self->runs[self->capture->n_runs - 1]
+                         : (MsTaskRange){ 0 };
+  GArray *sorted = ms_array_new (MsKeyed);
+  guint64 parent;
+
+  for (guint32 task = last.first_task; task < last.first_task + last.n_tasks; task++)
+    if (ms_task_id_get_parent (self->runtime, self->tasks[task].id, &parent))
+      *ms_array_push (sorted, MsKeyed) = (MsKeyed){ parent, task };
+  ms_sort_keyed ((MsKeyed *) sorted->data, sorted->len);
+  return sorted;
+}
+
 /* A modular task's sub-tasks are in the capture, though the graph need not list them. */
 static void
 add_sub_tasks (MsRun *run, guint64 id, MsReport *report)
 {
-  const MsSimpler *self = run->records;
-  const MsTaskRange *last =
-      self->capture != NULL && self->capture->n_runs > 0 ? &self->runs[self->capture->n_runs - 1] : NULL;
+  static const MsDerivation derivation = { sort_sub_tasks, (GDestroyNotify) g_array_unref };
+  const GArray *sorted = ms_run_derive (run, &derivation, 0, NULL, NULL);
+  const MsKeyed *all = (const MsKeyed *) sorted->data;
   GArray *tasks = ms_array_new (guint32);
-  guint64 parent;
 
-  for (guint32 task = last != NULL ? last->first_task : 0;
-       last != NULL && task < last->first_task + last->n_tasks; task++)
-    if (ms_task_id_get_parent (self->runtime, self->tasks[task].id, &parent) && parent == id)
-      g_array_append_val (tasks, task);
+  for (guint32 i = MS_BISECT (at, 0, sorted->len, all[at].key < id); i < sorted->len && all[i].key == id; i++)
+    *ms_array_push (tasks, guint32) = all[i].index;
   ms_simpler_add_tasks (run, report, "sub_tasks", _ ("Sub-tasks that ran"), tasks, MS_DOWNSTREAM);
 }
 
