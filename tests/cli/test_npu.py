@@ -35,6 +35,13 @@ class NpuTest(ScratchTest):
         self.assertLess(self.report("what-if", self.raw, "--scale", "block1/conv=0.5")["delta_us"], -3)
         self.assertEqual(self.report("what-if", self.raw, "--drop-edge", "t0:b0")["dropped_edges"], 1)
 
+    def test_a_wide_barrier_stands_for_its_tasks_on_the_graph_page(self):
+        tasks = [npu.Task(f"in{index}", "DMA", index, index + 1, updates=[7]) for index in range(40)]
+        raw = npu.RawProfile([*tasks, npu.Task("out", "DMA", 50, 60, waits=[7])]).write(self.scratch / "wide")
+        self.cli("export", raw, "--to", "html", "--view", "graph", "-o", "graph.html")
+        page = (self.scratch / "graph.html").read_text()
+        self.assertEqual((page.count("Producers, by barrier"), page.count("Consumers, by barrier")), (1, 0))
+
     def test_every_form_gives_the_same_tasks(self):
         self.assert_tasks(npu.write_report(self.scratch / "report/profiling.json", self.model).parent, self.model)
         self.assert_tasks(npu.write_text(self.scratch / "report.txt", self.model), self.model, tolerance_ns=6)

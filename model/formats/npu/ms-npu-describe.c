@@ -4,6 +4,7 @@
 
 #define N_HEAVIEST 8
 #define MAX_ARGS 100
+#define MAX_NODE_NEIGHBOURS 32
 
 static void
 add_text (MsReport *report, const char *title, const char *text, MsRef ref)
@@ -36,8 +37,39 @@ ms_npu_add_engine_parts (const gint64 *busy, MsReport *report)
                           ms_npu_engines[engine].color);
 }
 
+static char *
+name_barrier (const MsNpu *self, guint32 node)
+{
+  return g_strdup_printf (_ ("Barrier %u"), self->barrier_ids[node - self->n_tasks]);
+}
+
+/* Lists the barriers on one side of a task if they lead to many tasks, and returns whether it did. Naming
+ * those for every node of a graph would take the square of a barrier's width. */
+static gboolean
+add_wide_barriers (const MsNpu *self, guint32 task, MsDirection direction, MsReport *report)
+{
+  const MsBuckets *edges = ms_digraph_get_edges (&self->links, direction);
+  gsize count = 0;
+
+  MS_BUCKET_FOREACH (edge, edges, task)
+    count += ms_buckets_size (edges, ms_digraph_follow (&self->links, edge, direction));
+  if (count <= MAX_NODE_NEIGHBOURS)
+    return FALSE;
+  ms_report_add_heading (report, direction == MS_UPSTREAM ? _ ("Producers, by barrier")
+                                                          : _ ("Consumers, by barrier"));
+  MS_BUCKET_FOREACH (edge, edges, task)
+    {
+      guint32 barrier = ms_digraph_follow (&self->links, edge, direction);
+      g_autofree char *name = name_barrier (self, barrier);
+
+      ms_report_add (report, NULL, name, MS_UNIT_NUMBER, ms_int (ms_buckets_size (edges, barrier)))->ref =
+          ms_ref (MS_REF_NODE, barrier);
+    }
+  return TRUE;
+}
+
 static void
-add_neighbours (MsRun *run, guint32 node, MsReport *report)
+add_neighbours (MsRun *run, MsRef ref, MsReport *report)
 {
   static const MsColumn columns[] = { { "task", N_ ("Task"), MS_UNIT_TEXT },
                                       { "time_us", N_ ("Time"), MS_UNIT_US } };
@@ -46,7 +78,12 @@ add_neighbours (MsRun *run, guint32 node, MsReport *report)
 
   for (MsDirection direction = MS_UPSTREAM; direction <= MS_DOWNSTREAM && self->blob != NULL; direction++)
     {
-      g_autoptr (GArray) tasks = ms_schedule_rank_neighbours (ms_run_get_schedule (run, 0), node, direction);
+      if (ref.kind == MS_REF_NODE && ref.index < self->n_tasks
+          && add_wide_barriers (self, ref.index, direction, report))
+        continue;
+
+      g_autoptr (GArray) tasks =
+          ms_schedule_rank_neighbours (ms_run_get_schedule (run, 0), ref.index, direction);
       MsTable *table = ms_report_add_table (report, ms_table_new (NULL,
                                                                   direction == MS_UPSTREAM
                                                                       ? _ ("Producers, last to end first")
@@ -77,9 +114,10 @@ add_arg (const char *key, MsText value, gpointer data)
 }
 
 static MsReport *
-describe_task (MsRun *run, guint32 index)
+describe_task (MsRun *run, MsRef ref)
 {
   const MsNpu *self = run->records;
+  guint32 index = ref.index;
   const MsNpuTask *task = &self->tasks[index];
   const MsNpuTrack *track = &self->tracks[task->track];
   MsReport *report = ms_report_new (ms_string_pool_get (run->names, task->layer));
@@ -110,7 +148,7 @@ describe_task (MsRun *run, guint32 index)
     ms_report_add_heading (report, _ ("Counters and tensors"));
   ms_report_move_items (report, report->items->len, args);
   if (index < self->n_tasks)
-    add_neighbours (run, index, report);
+    add_neighbours (run, ref, report);
   ms_npu_add_caveats (self, 1u << track->engine, report);
   return report;
 }
@@ -210,12 +248,11 @@ ms_npu_describe_name (MsRun *run, MsRef name)
 static MsReport *
 describe_barrier (MsRun *run, guint32 node)
 {
-  const MsNpu *self = run->records;
-  g_autofree char *title = g_strdup_printf (_ ("Barrier %u"), self->barrier_ids[node - self->n_tasks]);
+  g_autofree char *title = name_barrier (run->records, node);
   MsReport *report = ms_report_new (title);
 
   ms_report_set_subtitle (report, "%s", _ ("Its consumers start once all its producers have ended"));
-  add_neighbours (run, node, report);
+  add_neighbours (run, ms_ref (MS_REF_NODE, node), report);
   return report;
 }
 
@@ -229,6 +266,6 @@ ms_npu_describe (MsRun *run, MsRef ref)
     return describe_barrier (run, MAX (self->links.edges[ref.index].from, self->links.edges[ref.index].to));
   if (ref.kind == MS_REF_NODE && ref.index >= self->n_tasks)
     return describe_barrier (run, ref.index);
-  return ref.index < self->n_tasks + self->n_variants ? describe_task (run, ref.index)
+  return ref.index < self->n_tasks + self->n_variants ? describe_task (run, ref)
                                                       : ms_npu_describe_name (run, ref);
 }
