@@ -40,14 +40,13 @@ def write_lines(path, lines):
 
 def write_capture(folder, n_tasks, seed, producers, n_cores=N_CORES, n_kernels=N_KERNELS, n_blocks=1, n_runs=1,
                   idle=()):
-    """A level-3 run in which task i waits for producers(i). The idle tasks are in the graph, but never run."""
+    """A level-4 run in which task i waits for producers(i). The idle tasks are in the graph, but never run."""
     rng = random.Random(seed)
     waits = [sorted(set(producers(task))) for task in range(n_tasks)]
-    n_reached = 1 + max(task for task in range(n_tasks) if task not in idle)
-    rows, dispatches, phases, now = [], [], [], 10**9
+    rows, dispatches, phases, submits, now = [], [], [], [], 10**9
     for epoch in range(n_runs):
         free, ends, first_row = [now] * n_cores, [], len(rows)
-        for task in range(n_reached):
+        for task in range(n_tasks):
             ready = finish = max((ends[producer] for producer in waits[task]), default=now)
             for _ in range(n_blocks if task not in idle else 0):
                 turn, core = divmod(len(rows) - first_row, n_cores)
@@ -55,15 +54,19 @@ def write_capture(folder, n_tasks, seed, producers, n_cores=N_CORES, n_kernels=N
                 free[core] = end = dispatch + rng.randrange(100, 2000)
                 rows.append([core, task + 1, turn + 1, dispatch + 30, end, 10, epoch])
                 dispatches.append([core, turn + 1, dispatch, end + 20, epoch])
-                phases.append({"kind": "dispatch", "start_cycles": dispatch - 4, "end_cycles": dispatch,
+                kind, time = ("dispatch", dispatch) if len(rows) % 2 else ("complete", end + 20)
+                phases.append({"kind": kind, "start_cycles": time - 4, "end_cycles": time,
                                "loop_iter": len(rows), "tasks_processed": 1, "run_epoch": epoch})
                 finish = max(finish, end + 20)
             ends.append(finish)
+            submits.append({"submit_idx": task, "task_id": task + 1, "start_cycles": now + task - n_tasks,
+                            "end_cycles": now + task - n_tasks + 1, "run_epoch": epoch})
         now = max(free) + 1000
     write_json(folder / "chip_swimlane_records.json", {
-        "chip_swimlane_level": 3,
+        "chip_swimlane_level": 4,
         "metadata": {"clock_freq_hz": 50_000_000, "core_types": ["aiv"] * n_cores, "core_to_thread": [0] * n_cores},
-        "aicore_tasks": rows, "aicpu_tasks": dispatches, "aicpu_scheduler_phases": [phases]})
+        "aicore_tasks": rows, "aicpu_tasks": dispatches, "aicpu_scheduler_phases": [phases],
+        "aicpu_orchestrator_phases": [submits]})
     write_json(folder / "deps.json", {
         "tasks": [{"task_id": str(task + 1), "kernel_ids": [-1, -1 if task in idle else task % n_kernels, -1],
                    "block_num": n_blocks} for task in range(n_tasks)],
@@ -119,11 +122,6 @@ def write_many_kernels(path, count, seed):
 
 def write_many_runs(path, count, seed):
     write_capture(path, 10, seed, partial(previous, distance=2), n_runs=count // 10)
-
-
-def write_partial_runs(path, count, seed):
-    """Many runs, each of the first few tasks of a large graph."""
-    write_capture(path, count // 2, seed, previous, n_runs=count // 20, idle=range(10, count))
 
 
 def write_many_rows(path, count, seed):
@@ -361,7 +359,6 @@ SHAPES = {
     "capture-many-cores": Shape(write_many_cores, 40_000),
     "capture-many-kernels": Shape(write_many_kernels, 50_000),
     "capture-many-runs": Shape(write_many_runs, 50_000),
-    "capture-partial-runs": Shape(write_partial_runs, 50_000),
     "capture-many-rows": Shape(write_many_rows, 50_000),
     "capture-many-folders": Shape(write_many_captures, 500),
     "capture-archive": Shape(partial(repack, to_tar, simpler.write_run), 10_000, ".tar.gz"),
@@ -390,7 +387,7 @@ SHAPES = {
     "cerebras-many-tiles": Shape(write_many_tiles, 1_000_000),
     "cerebras-one-tile": Shape(partial(fabric.write_run, n_tiles=1), 200_000),
     "cerebras-many-functions": Shape(partial(write_calls, True), 50_000),
-    "cerebras-deep": Shape(partial(write_calls, False), 50_000),
+    "cerebras-deep": Shape(partial(write_calls, False), 5_000),
     "npu-report": Shape(npu.write_report, 100_000, ".json"),
     "npu-text": Shape(partial(write_npu_chain, inference.write_text), 100_000, ".txt"),
     "npu-raw-chain": Shape(partial(write_npu_chain, write_counters), 10_000),

@@ -15,6 +15,7 @@ from support.programs import CLI
 MAX_GROWTH = 12
 # A case is slow if it takes longer than an instant plus its bytes, read and written, at this rate.
 INSTANT_SECONDS = 0.1
+PICTURE_SECONDS = 0.3  # in its place, where fonts are loaded and pixels compressed
 LEAST_BYTES_PER_SECOND = 20e6
 # It is large if it takes more memory than this plus a multiple of the bytes that it reads.
 BASE_MEBIBYTES = 100
@@ -24,21 +25,23 @@ N_TRIES = 3
 
 # The ways to call a command, where it needs arguments or a flag brings in other code. Others are called bare.
 ARGUMENTS = {
-    "explain": ["--task 2"],
+    "explain": ["--task {task}"],
     "overhead": ["", "--counters"],
     "critical-path": ["", "--top 0 --format json"],
     "deps": ["", "--show-tensor-info", "--edge-mode reduced", "--edge-mode reduced_dataflow"],
     "compare": ["", "--top 0"],
-    "what-if": ["--no-scheduler-delay", "--scale 2=0.5"],
+    "what-if": ["--no-scheduler-delay", "--scale {task}=0.5"],
     "host-timing": ["", "--tree", "--rounds-table"],
     "bind-phases": ["--keep-first"],
     "ranks": ["--dispatch d0"],
     "args": ["", "--index 0"],
     "top": ["", "--by total --top 0 --format csv"],
-    "show": ["--tile 0", "--tile 0 --regs"],
-    "find": ["--tile 0 --func *"],
-    **dict.fromkeys(["tile-stats", "funcs", "regs", "wavelets"], ["--tile 0"]),
+    "show": ["--tile {tile}", "--tile {tile} --regs"],
+    "find": ["--tile {tile} --func *"],
+    **dict.fromkeys(["tile-stats", "funcs", "regs", "wavelets"], ["--tile {tile}"]),
 }
+# The command whose report names one of these for an input.
+NAMED_BY = {"task": "critical-path", "tile": "tiles"}
 MORE_EXPORTS = ["--to chrome --overhead", "--to svg --view flame --reverse", "--to perfetto --dispatch d0"]
 # These find the exact reduction, whose time is not linear.
 REDUCES = re.compile("--edge-mode|^wait-reduction")
@@ -70,14 +73,18 @@ def count_bytes(path):
         return path.stat().st_size
 
 
-@dataclass
-class Input:
-    paths: list  # the input, and another to compare it with
-    n_bytes: int
+def find_name(path, key):
+    report = subprocess.run([*CAPS, CLI, NAMED_BY[key], path, "--format", "json"], capture_output=True).stdout
+    found = re.search(rb'"%s": "?(\w+)' % key.encode(), report)
+    return found[1].decode() if found else "0"
 
-    @classmethod
-    def of(cls, path, other):
-        return cls([path, other], count_bytes(path))
+
+class Input:
+    def __init__(self, path, other):
+        """The other is what it is compared with."""
+        self.paths = [path, other]
+        self.n_bytes = count_bytes(path)
+        self.names = {key: find_name(path, key) for key in NAMED_BY}
 
 
 @dataclass
@@ -86,28 +93,44 @@ class Result:
     cost: measure.Cost
     n_read: int
     n_written: int
-    small: measure.Cost | None = None  # of a tenth of the input
+    small: "Result | None" = None  # of a tenth of the input
 
     @property
     def growth(self):
-        return self.cost.cpu_seconds / self.small.cpu_seconds, self.cost.mebibytes / self.small.mebibytes
+        return self.cost.cpu_seconds / self.small.cost.cpu_seconds, self.cost.mebibytes / self.small.cost.mebibytes
 
     @property
     def faults(self):
         cost, grows = self.cost, self.growth if self.small else (0, 0)
-        allowed = INSTANT_SECONDS + (self.n_read + self.n_written) / LEAST_BYTES_PER_SECOND
+        instant = PICTURE_SECONDS if re.search("--to (png|svg|pdf|html)", self.call) else INSTANT_SECONDS
+        allowed = instant + (self.n_read + self.n_written) / LEAST_BYTES_PER_SECOND
+        # The text of deep stacks is the square of their depth, and time may grow with what has to be written.
+        excess = max(1, self.n_written / max(10 * self.small.n_written, 1e6)) if self.small else 1
         if cost.status < 0:
             return [signal.Signals(-cost.status).name]
         return [word for word, holds in (
-            ("time grows", grows[0] > MAX_GROWTH and not REDUCES.search(self.call)),
+            ("time grows", grows[0] > MAX_GROWTH * excess and not REDUCES.search(self.call)),
             ("memory grows", grows[1] > MAX_GROWTH),
             ("slow", cost.cpu_seconds > allowed),
             ("large", cost.mebibytes > BASE_MEBIBYTES + MAX_MEMORY_PER_BYTE * self.n_read / 2**20),
         ) if holds]
 
 
+def opens(path):
+    return any(measure.run_once([*CAPS, CLI, *call.split(), path], check=False).status <= 0
+               for call in ("info", "ranks --dispatch d0"))
+
+
+def find_cases(path):
+    if opens(path):
+        yield path
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            yield from find_cases(child)
+
+
 def run(call, source):
-    command, *arguments = call.split()
+    command, *arguments = call.format(**source.names).split()
     paths = source.paths[:1 + (command == "compare")]
     with tempfile.TemporaryDirectory() as folder:
         cost = measure.run_once([*CAPS, CLI, command, *paths, *arguments, "-o", Path(folder, "out")], check=False)
@@ -122,7 +145,7 @@ def measure_call(call, large, small):
         if first.cost.status > 0:
             return None
         result = run(call, large) if small else first
-        result.small = first.cost if small else None
+        result.small = first if small else None
         tries.append(result)
         if not result.faults or result.cost.cpu_seconds > 1:
             break
@@ -151,11 +174,8 @@ class Sweep:
         self.results += results
 
     def add_cases(self, root):
-        """Each file and folder below root."""
-        for path in sorted(root.rglob("*")):
-            source = Input.of(path, path)
-            if run("info", source).cost.status == 0:
-                self.add(path.relative_to(root), source)
+        for path in find_cases(root):
+            self.add(path.relative_to(root.parent), Input(path, path))
 
     def conclude(self):
         def command_or_format(call):
