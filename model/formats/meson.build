@@ -1,6 +1,8 @@
 model_sources += files(
+  'ms-discover.c',
   'ms-formats.c',
   'ms-probe.c',
+  'ms-source.c',
 )
 
 subdir('simpler')

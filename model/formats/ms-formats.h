@@ -1,4 +1,4 @@
-/* From a path to a run: the table of formats, and what each claims. */
+/* From a path to a run. */
 
 #pragma once
 

@@ -246,3 +246,14 @@ ms_archive_unref (MsArchive *self)
 {
   g_atomic_rc_box_release_full (self, clear_archive);
 }
+
+void
+ms_archive_rename_error (const MsArchive *self, GError **error)
+{
+  if (self == NULL || error == NULL || *error == NULL)
+    return;
+
+  g_autofree char *message = (*error)->message;
+
+  (*error)->message = ms_archive_rename (self, message);
+}

@@ -29,4 +29,7 @@ char *ms_archive_locate (const MsArchive *self, const char *name);
 /* Returns @text, a path or a message, with the archive in place of the temporary folder. */
 char *ms_archive_rename (const MsArchive *self, const char *text);
 
+/* The same for the message of an error. @self and the error may be NULL. */
+void ms_archive_rename_error (const MsArchive *self, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsArchive, ms_archive_unref)
