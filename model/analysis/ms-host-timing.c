@@ -378,11 +378,14 @@ add_children (const Tree *self, guint32 parent, guint level)
       }
 }
 
+/* Bounds the search for a parent, and so the depth of the tree. */
+#define MAX_PARENT_LENGTH 1024
+
 /* Returns the node with the longest dotted prefix of @name, or @otherwise. */
 static guint32
 find_parent (const MsHostLog *log, const MsIdMap *nodes, const char *name, guint32 otherwise)
 {
-  g_autofree char *prefix = g_strdup (name);
+  g_autofree char *prefix = g_strndup (name, MAX_PARENT_LENGTH + 1);
 
   for (char *dot; (dot = strrchr (prefix, '.')) != NULL;)
     {

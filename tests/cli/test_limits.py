@@ -87,6 +87,12 @@ class LimitTest(ScratchTest):
         self.refuse(claim(examples.rank_tree(), ('"group_size":2', f'"group_size":{HUGE}')), "incomplete",
                     command=["ranks"], opened=".", mebibytes=50)
 
+    def test_many_tiny_runs_of_a_large_graph(self):
+        rows = [[0, 1, 1, 10 * epoch + 1, 10 * epoch + 5, 0, epoch] for epoch in range(5000)]
+        files = examples.capture(aicore_tasks=rows, scheduler_tasks=None)
+        files["deps.json"] = examples.dumps({"edges": [[task, task + 1] for task in range(5000)]})
+        self.refuse(files, "limit of 256 tasks and edges", command=["critical-path"], mebibytes=50)
+
     def test_claimed_tiles(self):
         self.write_vast_grid(self.scratch / "run", side=4096)
         self.assertIn("limit of 2097152 tiles", self.cli("info", "run", status=1, mebibytes=50).stderr)
@@ -115,6 +121,7 @@ class LimitTest(ScratchTest):
               ["args", "--export", "-o", "txt"]]),
             ("depth", claim(examples.host_log(), (r"depth=\d", f"depth={2**62}"), ("slot_id=1", f"slot_id={2**62}")),
              [["info"], ["top"], ["host-timing", "--tree"], *exports[:2]]),
+            ("dots", claim(examples.host_log(), (r"\.sched", ".a" * MIB)), [["host-timing", "--tree"]]),
             ("weight", claim(examples.folded(), (" 40", " 1" + "0" * 150)), [["top"], exports[1]]),
             ("grid", examples.collect(self.write_vast_grid),
              [["info"], ["tiles"], ["fabric"], ["top"], ["channels"], *exports[:2]]),

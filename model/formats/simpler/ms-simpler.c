@@ -6,6 +6,10 @@
 #include "model/formats/simpler/ms-simpler-private.h"
 #include "model/io/ms-files.h"
 
+#define MAX_COPIED_PER_ROW 256
+#define FREE_COPIES 16
+#define FREE_COPIED_SIZE (1 << 22)
+
 const MsOption ms_option_deps_json = { "deps-json", 0, MS_OPTION_FILE, "FILE",
                                        .help =
                                            N_ ("The task graph, if not the deps.json beside the capture") };
@@ -206,6 +210,23 @@ load_parts (MsRun *run, Loading *loading, GError **error)
   return ok;
 }
 
+/* Each run's schedule holds the whole graph. That follows the size of the input only while the runs are
+ * mostly of that graph. */
+static gboolean
+check_copies (const MsSimpler *self, const char *path, GError **error)
+{
+  if (self->capture == NULL || self->deps == NULL || self->capture->n_runs <= FREE_COPIES)
+    return TRUE;
+
+  guint64 size = ((guint64) self->deps->graph.n_nodes + self->deps->graph.n_edges) * self->capture->n_runs;
+
+  return size <= MAX (FREE_COPIED_SIZE, (guint64) self->capture->n_rows * MAX_COPIED_PER_ROW)
+         || ms_fail (error, MS_ERROR_LIMIT,
+                     _ ("%s: its graph has more than the limit of %d tasks and edges for each row of a run, "
+                        "and so seems to be of another program"),
+                     path, MAX_COPIED_PER_ROW);
+}
+
 static char *
 summarise (const MsSimpler *self)
 {
@@ -299,6 +320,8 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
       g_free (self->deps_path);
       self->deps_path = g_strdup (paths[0]);
     }
+  if (!check_copies (self, paths[0], error))
+    return FALSE;
   if (self->deps == NULL && !has_deps_file)
     ms_warn (run->notices, _ ("There is no deps.json beside the capture, so dependencies and most names are "
                               "unknown. Record one with --enable-dep-gen."));
