@@ -38,19 +38,15 @@ static MsExtent
 ms_timeline_view_arrange (MsCanvas *canvas, int width, int height)
 {
   MsTimelineView *self = MS_TIMELINE_VIEW (canvas);
-  const MsTimeline *timeline = self->scene.timeline;
-  double start = (double) timeline->start, end = (double) timeline->end;
-
-  if (self->scene.estimate != NULL)
-    end = MAX (end, (double) (self->scene.estimate->causes->start + self->scene.estimate->makespan));
+  double start = (double) self->scene.timeline->start, span = ms_timeline_scene_get_span (&self->scene);
   ms_timeline_scene_arrange (&self->scene, ms_canvas_get_fonts (canvas), width, height);
   self->is_arranged = TRUE;
 
   /* A tick far from 0 is too coarse a double to be zoomed in on all the way. */
   return (MsExtent){ self->scene.lanes,
-                     { start, 0, MAX (end - start, 1), self->scene.plan->height },
+                     { start, 0, span, self->scene.plan->height },
                      MS_ZOOM_X,
-                     MIN (MAX_PIXELS_PER_TICK, 1e15 / MAX (fabs (start), fabs (end))) };
+                     MIN (MAX_PIXELS_PER_TICK, 1e15 / MAX (fabs (start), fabs (start + span))) };
 }
 
 static void

@@ -51,6 +51,37 @@ ms_command_choose (MsRun *run)
   return *command;
 }
 
+static void
+spell_options (GString *line, const MsOption *const *list, const MsOptions *options)
+{
+  for (; list != NULL && *list != NULL; list++)
+    {
+      g_auto (GStrv) values = ms_options_get_all (options, *list);
+
+      if ((*list)->type == MS_OPTION_FLAG && ms_options_get (options, *list) != NULL)
+        g_string_append_printf (line, " --%s", (*list)->name);
+      for (char **value = values; (*list)->type != MS_OPTION_FLAG && *value != NULL; value++)
+        {
+          g_autofree char *quoted = g_shell_quote (*value);
+
+          if (g_strcmp0 (*value, (*list)->fallback) != 0)
+            g_string_append_printf (line, " --%s=%s", (*list)->name, quoted);
+        }
+    }
+}
+
+char *
+ms_command_spell (const MsCommand *self, const MsRun *run, const MsOptions *options)
+{
+  g_autofree char *path = g_shell_quote (run->path);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  g_string_printf (line, "makespan-cli %s %s", self->name, path);
+  spell_options (line, self->reader_options, run->options);
+  spell_options (line, self->options, options);
+  return g_utf8_make_valid (line->str, -1);
+}
+
 gboolean
 ms_command_write (const MsCommand *self,
                   const MsReport *report,

@@ -77,6 +77,9 @@ ms_command_applies (const MsCommand *self, MsRun *run, GError **error)
   return self->check == NULL || self->check (run, error);
 }
 
+/* Returns the line for a shell that makes the report of @run with @options, read as the run was. */
+char *ms_command_spell (const MsCommand *self, const MsRun *run, const MsOptions *options);
+
 /* @table is as for ms_report_write_csv(). */
 gboolean ms_command_write (const MsCommand *self,
                            const MsReport *report,

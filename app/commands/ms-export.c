@@ -51,6 +51,7 @@ ms_export_request_free (MsExportRequest *self)
   g_free (self->timeline.folds);
   g_free (self->timeline.pinned);
   g_free (self->timeline.filter);
+  g_clear_pointer (&self->timeline.changes, ms_options_free);
   g_free ((guint8 *) self->range.lanes);
   g_clear_pointer (&self->timeline.groups, g_hash_table_unref);
   g_free (self);

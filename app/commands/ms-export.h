@@ -42,6 +42,8 @@ typedef struct
     GHashTable *groups;
     int path; /* MsPathKind */
     gboolean dims, all_arrows, by_engine;
+    MsOptions *changes; /* whose estimate is drawn over the bars; may be NULL */
+    guint changed_schedule;
   } timeline;
   struct
   {

@@ -143,7 +143,12 @@ write_timeline (const Easel *self, GError **error)
   const MsExportRequest *request = self->request;
   const MsTimeline *timeline = ms_run_get_timeline (request->run, self->job, error);
   g_autoptr (MsLanePlan) plan = timeline != NULL ? ms_lane_plan_new (timeline) : NULL;
-  MsTimelineScene scene = { request->run, timeline, plan, .viewport = request->viewport };
+  g_autoptr (MsEstimate) estimate = timeline != NULL && request->timeline.changes != NULL
+                                        ? ms_estimate_new (request->run, request->timeline.changed_schedule,
+                                                           request->timeline.changes, NULL)
+                                        : NULL;
+  MsTimelineScene scene = { request->run, timeline, plan, .viewport = request->viewport,
+                            .estimate = estimate };
   double width = request->width, height = request->height;
 
   if (timeline == NULL || !dress_timeline (self, &scene, error)
@@ -155,9 +160,8 @@ write_timeline (const Easel *self, GError **error)
       scene.lanes.height = ceil (MAX (plan->height, 60));
       scene.counters.y = scene.lanes.y + scene.lanes.height;
       height = scene.counters.y + scene.counters.height;
-      scene.viewport =
-          (MsViewport){ (double) timeline->start, 0,
-                        scene.lanes.width / MAX ((double) timeline->end - (double) timeline->start, 1), 1 };
+      scene.viewport = (MsViewport){ (double) timeline->start, 0,
+                                     scene.lanes.width / ms_timeline_scene_get_span (&scene), 1 };
     }
   return paint_picture (self, width, height, paint_timeline, &scene, error);
 }

@@ -23,6 +23,7 @@ struct _MsTimelinePage
   GtkDropDown *path_kind;
   GtkToggleButton *dim, *arrows, *by_engine, *overhead, *show_tables, *what_if;
   GtkBox *below;
+  MsPage *what_if_pane; /* may be NULL */
 
   const MsPathLane *path;
   MsHighlight *matches; /* of the search, or else of a selected name; may be NULL */
@@ -379,7 +380,7 @@ on_below_toggled (MsTimelinePage *self, GtkToggleButton *button)
 static void
 add_what_if (MsTimelinePage *self)
 {
-  MsPage *pane = ms_page_new (MS_TYPE_WHAT_IF_PANE, get_session (self));
+  MsPage *pane = self->what_if_pane = ms_page_new (MS_TYPE_WHAT_IF_PANE, get_session (self));
 
   g_object_bind_property (self->what_if, "active", pane, "visible", G_BINDING_SYNC_CREATE);
   g_signal_connect_object (pane, "estimated", G_CALLBACK (ms_timeline_view_set_estimate), self->view,
@@ -451,6 +452,8 @@ ms_timeline_page_describe (MsPage *page, MsExportRequest *request)
   request->timeline.by_engine = scene->by_engine;
   request->timeline.all_arrows = scene->all_arrows;
   ms_options_set_flag (request->options, &ms_option_overhead, scene->overhead != NULL);
+  if (self->what_if_pane != NULL)
+    MS_PAGE_GET_CLASS (self->what_if_pane)->describe (self->what_if_pane, request);
   if (request->width > 0)
     request->range = ms_timeline_scene_get_visible (scene);
   if (scene->plan->groups == NULL)

@@ -1,5 +1,6 @@
 #include "app/gui/ms-what-if-pane.h"
 
+#include "app/commands/ms-simpler-commands.h"
 #include "model/analysis/ms-levers.h"
 #include "model/analysis/ms-what-if.h"
 #include "widgets/ms-report-cards.h"
@@ -47,15 +48,35 @@ is_changed (const Control *control)
                                 : !gtk_switch_get_active (GTK_SWITCH (control->control));
 }
 
-/* The value of its option. */
-static char *
-write_change (const Control *control)
+static MsOptions *
+collect_changes (MsWhatIfPane *self)
 {
-  char factor[G_ASCII_DTOSTR_BUF_SIZE];
+  MsOptions *changes = ms_options_new ();
 
-  return control->value != NULL ? g_strconcat (
-             control->text, "=", g_ascii_formatd (factor, sizeof factor, "%g", get_factor (control)), NULL)
-                                : g_strdup (control->text);
+  for (guint i = 0; i < self->controls->len; i++)
+    {
+      const Control *control = self->controls->pdata[i];
+      char factor[G_ASCII_DTOSTR_BUF_SIZE];
+      g_autofree char *change =
+          control->value != NULL ? g_strconcat (
+              control->text, "=", g_ascii_formatd (factor, sizeof factor, "%g", get_factor (control)), NULL)
+                                 : g_strdup (control->text);
+
+      if (is_changed (control))
+        ms_options_add (changes, control->option, change);
+    }
+  return changes;
+}
+
+/* Whether the timeline has an estimate drawn over it. */
+static gboolean
+is_in_effect (MsWhatIfPane *self)
+{
+  gboolean has_changes = FALSE;
+
+  for (guint i = 0; i < self->controls->len; i++)
+    has_changes |= is_changed (self->controls->pdata[i]);
+  return has_changes && self->shown != NULL && gtk_widget_get_visible (GTK_WIDGET (self));
 }
 
 static gpointer
@@ -95,13 +116,9 @@ show_estimate (gpointer owner, gpointer result, const GError *error)
 {
   MsWhatIfPane *self = owner;
   g_autoptr (MsEstimate) old = self->shown;
-  gboolean has_changes = FALSE;
 
-  for (guint i = 0; i < self->controls->len; i++)
-    has_changes |= is_changed (self->controls->pdata[i]);
   self->shown = result;
-  g_signal_emit_by_name (self, "estimated",
-                         has_changes && gtk_widget_get_visible (owner) ? self->shown : NULL);
+  g_signal_emit_by_name (self, "estimated", is_in_effect (self) ? self->shown : NULL);
   if (result != NULL)
     describe (self, result);
   else
@@ -126,15 +143,7 @@ start_replay (MsWhatIfPane *self)
   MsRequest *request = ms_session_new_request (ms_page_get_session (MS_PAGE (self)));
 
   request->number = (int) self->index;
-  request->options = ms_options_new ();
-  for (guint i = 0; i < self->controls->len; i++)
-    {
-      const Control *control = self->controls->pdata[i];
-      g_autofree char *change = write_change (control);
-
-      if (is_changed (control))
-        ms_options_add (request->options, control->option, change);
-    }
+  request->options = collect_changes (self);
   ms_work_start (&self->replaying, &work, self, request);
 }
 
@@ -300,26 +309,26 @@ static void
 copy_command (MsWhatIfPane *self)
 {
   MsRun *run = ms_page_get_run (MS_PAGE (self));
-  g_autofree char *path = g_shell_quote (run->path);
-  g_autoptr (GString) command = g_string_append (g_string_new ("makespan-cli what-if "), path);
+  g_autoptr (MsOptions) changes = collect_changes (self);
+  g_autofree char *epoch =
+      g_strdup_printf ("%" G_GINT64_FORMAT, ms_run_get_schedule (run, self->index)->epoch);
 
   if (run->n_schedules > 1)
-    g_string_append_printf (command, " --run %" G_GINT64_FORMAT,
-                            ms_run_get_schedule (run, self->index)->epoch);
-  for (guint i = 0; i < self->controls->len; i++)
-    {
-      const Control *control = self->controls->pdata[i];
-      g_autofree char *change = write_change (control), *quoted = g_shell_quote (change);
+    ms_options_set (changes, &ms_option_one_run, epoch, NULL);
 
-      if (is_changed (control))
-        g_string_append_printf (command, *change != '\0' ? " --%s=%s" : " --%s", control->option->name,
-                                quoted);
-    }
+  g_autofree char *line = ms_command_spell (ms_command_find ("what-if"), run, changes);
 
-  g_autofree char *valid = g_utf8_make_valid (command->str, -1);
-
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), valid);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), line);
   ms_toast (GTK_WIDGET (self), _ ("The command was copied"));
+}
+
+static void
+ms_what_if_pane_describe (MsPage *page, MsExportRequest *request)
+{
+  MsWhatIfPane *self = MS_WHAT_IF_PANE (page);
+
+  request->timeline.changes = is_in_effect (self) ? collect_changes (self) : NULL;
+  request->timeline.changed_schedule = self->index;
 }
 
 static void
@@ -358,6 +367,7 @@ ms_what_if_pane_class_init (MsWhatIfPaneClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ms_what_if_pane_finalize;
   MS_PAGE_CLASS (klass)->start = ms_what_if_pane_start;
   MS_PAGE_CLASS (klass)->selection_changed = ms_what_if_pane_selection_changed;
+  MS_PAGE_CLASS (klass)->describe = ms_what_if_pane_describe;
   g_signal_new ("estimated", MS_TYPE_WHAT_IF_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_POINTER);
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-what-if-pane.ui");

@@ -144,6 +144,36 @@ ms_comparison_build_timeline (MsRun *run, MsJob *job, GError **error)
   return timeline;
 }
 
+gboolean
+ms_comparison_flag_side (MsRun *run,
+                         MsWhen index,
+                         const guint8 *lanes,
+                         guint8 **flags,
+                         MsJob *job,
+                         GError **error)
+{
+  const MsComparison *self = run->records;
+  const MsCompared *side = &self->sides[index];
+  const MsTimeline *both = ms_run_get_timeline (run, job, error),
+                   *own = both != NULL ? ms_run_get_timeline (side->run, job, error) : NULL;
+  g_autoptr (GHashTable) cores = g_hash_table_new (g_str_hash, g_str_equal);
+  guint32 first = get_first_item (self, index) + count_chain_items (side);
+  MsPlace place;
+
+  if (own == NULL)
+    return FALSE;
+  for (guint32 i = MS_N_COMPARED; i < both->lanes->len; i++)
+    if (lanes[i])
+      g_hash_table_add (cores, ms_timeline_get_lane (both, i)->name);
+  *flags = g_hash_table_size (cores) > 0 ? g_new0 (guint8, own->lanes->len) : NULL;
+  for (guint32 row = 0; *flags != NULL && row < side->survey.schedule->n_rows; row++)
+    if (ms_timeline_locate (both, first + row, &place)
+        && g_hash_table_contains (cores, ms_timeline_get_lane (both, place.lane)->name)
+        && ms_timeline_locate (own, side->survey.schedule->rows[row].item, &place))
+      (*flags)[place.lane] = TRUE;
+  return TRUE;
+}
+
 void
 ms_comparison_append_label (MsRun *run, MsRef ref, GString *out)
 {

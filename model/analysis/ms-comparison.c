@@ -93,14 +93,16 @@ pair_tasks (MsRun *run, MsComparison *self, MsWhen index, MsIdMap *pairs)
 
 /* Of a capture, only the run that is compared counts, and a range is measured from its start. */
 static MsCallTree *
-get_side_tree (const MsComparison *self,
-               const MsCompared *side,
-               const MsCallScope *scope,
-               MsJob *job,
-               GError **error)
+get_side_tree (MsRun *run, MsWhen index, const MsCallScope *scope, MsJob *job, GError **error)
 {
+  const MsComparison *self = run->records;
+  const MsCompared *side = &self->sides[index];
+  g_autofree guint8 *lanes = NULL;
+
   if (!self->has_schedules)
     return ms_run_get_call_tree (side->run, NULL, job, error);
+  if (scope->lanes != NULL && !ms_comparison_flag_side (run, index, scope->lanes, &lanes, job, error))
+    return NULL;
 
   const MsSurvey *survey = &side->survey;
   double per_tick = survey->schedule->clock.rate / ms_comparison_get_clock (self).rate,
@@ -109,19 +111,18 @@ get_side_tree (const MsComparison *self,
          until = scope->has_range ? llround (CLAMP ((double) scope->until * per_tick, 0, length))
                                   : survey->makespan;
 
-  return ms_run_get_call_tree (
-      side->run,
-      &(MsCallScope){ .has_range = TRUE, .from = survey->start + from, .until = survey->start + until }, job,
-      error);
+  return ms_run_get_call_tree (side->run,
+                               &(MsCallScope){ lanes, .has_range = TRUE, .from = survey->start + from,
+                                               .until = survey->start + until },
+                               job, error);
 }
 
 static MsCallTree *
 build_call_tree (MsRun *run, const MsCallScope *scope, MsJob *job, GError **error)
 {
   const MsComparison *self = run->records;
-  g_autoptr (MsCallTree) before = get_side_tree (self, &self->sides[MS_BEFORE], scope, job, error);
-  g_autoptr (MsCallTree) after =
-      before != NULL ? get_side_tree (self, &self->sides[MS_AFTER], scope, job, error) : NULL;
+  g_autoptr (MsCallTree) before = get_side_tree (run, MS_BEFORE, scope, job, error);
+  g_autoptr (MsCallTree) after = before != NULL ? get_side_tree (run, MS_AFTER, scope, job, error) : NULL;
 
   if (after == NULL)
     return NULL;

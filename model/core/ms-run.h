@@ -103,7 +103,7 @@ struct MsRun
   char *why_no_dependencies;             /* NULL if its schedules have them */
   char *tensors_path;                    /* the manifest of its args dump; NULL if it has none */
   guint32 (*count_records) (MsRun *run); /* of that dump, which it may have to read; NULL without one */
-  MsOptions *options;                    /* for a format that has timeline options; else NULL */
+  MsOptions *options;                    /* with which it was read */
   gpointer records;
   gpointer archive; /* keeps its files, if they were unpacked; @path is then for people only */
   GDestroyNotify release_archive;

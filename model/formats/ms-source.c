@@ -106,6 +106,7 @@ load_as (const MsSource *self, const MsFormat *format, const MsOptions *options,
 
   run->name = g_strdup (self->name);
   run->place = g_strdup (self->place);
+  run->options = ms_options_copy (options);
   for (char **path = self->paths; *path != NULL; path++)
     g_ptr_array_add (run->inputs, g_strdup (*path));
   return format->load (run, (const char *const *) self->paths, options, job, error) ? g_steal_pointer (&run)

@@ -52,12 +52,22 @@ class ChangesTest(WindowTest):
         self.assert_state("view", "flame")
         self.assertIn("50.0 % higher", self.read_answer())
 
-    def test_a_slider_becomes_a_command(self):
-        self.launch(self.before)
+    def export_timeline(self):
+        path = self.scratch / "timeline.svg"
+        path.unlink(missing_ok=True)
+        self.desktop.activate("export-to", ("svg", str(path)))
+        return wait_for(lambda: path.exists() and path.read_text(), "the export")
+
+    def test_a_slider_becomes_a_command_and_a_picture(self):
+        graph = (self.before / "deps.json").rename(self.scratch / "graph.json")
+        self.launch(self.before, "--deps-json", graph)
         self.desktop.activate("view", "timeline")
         self.settle()
         self.click(*WHAT_IF)
+        measured = self.export_timeline()
         self.click(*FIRST_SLIDER)
         self.keys("Home")
         self.click(*COPY)
-        self.assertRegex(self.clipboard(), r"^makespan-cli what-if '.*/old/.*' --scale='gemm=0\.125'$")
+        self.assertRegex(self.clipboard(), r"^makespan-cli what-if '.*/old/.*' --deps-json='.*/graph.json' "
+                                           r"--scale='gemm=0\.125'$")
+        self.assertGreater(self.export_timeline().count("<path"), measured.count("<path"))

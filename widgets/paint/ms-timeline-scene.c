@@ -160,3 +160,13 @@ ms_timeline_scene_get_visible (const MsTimelineScene *self)
                         .until = (gint64) ms_timeline_scene_get_tick (self, self->lanes.x + self->lanes.width)
                                  + 1 };
 }
+
+double
+ms_timeline_scene_get_span (const MsTimelineScene *self)
+{
+  double end = (double) self->timeline->end;
+
+  if (self->estimate != NULL)
+    end = MAX (end, (double) self->estimate->causes->start + (double) self->estimate->makespan);
+  return MAX (end - (double) self->timeline->start, 1);
+}

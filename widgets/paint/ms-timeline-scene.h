@@ -53,6 +53,9 @@ const MsCounter *ms_timeline_scene_get_counter (const MsTimelineScene *self, con
 /* The ticks that are in view. */
 MsCallScope ms_timeline_scene_get_visible (const MsTimelineScene *self);
 
+/* The ticks from the timeline's start to its end or the estimate's, whichever is later; at least 1. */
+double ms_timeline_scene_get_span (const MsTimelineScene *self);
+
 /* Returns NULL where there is no band. */
 const MsBand *ms_timeline_scene_find_band (const MsTimelineScene *self, double y);
 

@@ -187,7 +187,6 @@ load (MsRun *run, const char *const *paths, const MsOptions *options, MsJob *job
   self->unmapped_name = ms_string_pool_intern (run->names, "<unmapped>", -1);
   if (!ms_cerebras_read_layout (run, paths[0], options, job, error))
     return FALSE;
-  run->options = ms_options_copy (options);
 
   const MsTileView *view = ms_cerebras_get_view (run, error);
 

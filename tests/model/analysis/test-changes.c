@@ -2,6 +2,7 @@
 
 #include "model/analysis/ms-comparison-report.h"
 #include "model/analysis/ms-what-if.h"
+#include "model/core/ms-call-scope.h"
 #include "tests/support/ms-test.h"
 
 #include <math.h>
@@ -191,6 +192,45 @@ choose_changes (GRand *random, MsRun *run, MsOptions *changes)
 }
 
 /* Each task of a path may start before its producer ends, by the tolerance. */
+static double
+sum_lanes_named (const MsTimeline *timeline, const char *name)
+{
+  double ticks = 0;
+
+  for (guint32 i = 0; i < timeline->lanes->len; i++)
+    {
+      const MsLane *lane = ms_timeline_get_lane (timeline, i);
+
+      for (guint32 row = 0; g_str_equal (lane->name, name) && row < lane->n_rows; row++)
+        for (guint32 k = 0; k < lane->rows[row].len; k++)
+          ticks += (double) (lane->rows[row].end[k] - lane->rows[row].start[k]);
+    }
+  return ticks;
+}
+
+static void
+test_a_chosen_core_counts_on_both_sides (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+
+  for (int i = 0; i < N_CASES / 4; i++)
+    {
+      g_autoptr (MsRun) before = load_random_capture (random, "before", 1000000000),
+                        after = load_random_capture (random, "after", 1000000000),
+                        run = ms_comparison_new (before, after, NULL, NULL, NULL);
+      const MsTimeline *timeline = ms_run_get_timeline (run, NULL, NULL);
+      int chosen = g_rand_int_range (random, MS_N_COMPARED, (int) timeline->lanes->len);
+      g_autofree guint8 *lanes = g_new0 (guint8, timeline->lanes->len);
+
+      lanes[chosen] = TRUE;
+
+      g_autoptr (MsCallTree) tree = ms_run_get_call_tree (run, &(MsCallScope){ lanes }, NULL, NULL);
+
+      g_assert_cmpfloat (tree->total[MS_CALL_ROOT] + tree->baseline_total[MS_CALL_ROOT], ==,
+                         sum_lanes_named (timeline, ms_timeline_get_lane (timeline, chosen)->name));
+    }
+}
+
 static void
 test_no_estimate_is_below_its_bound (void)
 {
@@ -253,6 +293,7 @@ main (int argc, char **argv)
   g_test_add_func ("/changes/a-run-against-itself", test_a_run_against_itself);
   g_test_add_func ("/changes/the-account-sums-to-the-change", test_the_account_sums_to_the_change);
   g_test_add_func ("/changes/bars-of-a-pair-lead-back-to-it", test_bars_of_a_pair_lead_back_to_it);
+  g_test_add_func ("/changes/a-chosen-core-counts-on-both-sides", test_a_chosen_core_counts_on_both_sides);
   g_test_add_func ("/changes/no-estimate-is-below-its-bound", test_no_estimate_is_below_its_bound);
   g_test_add_func ("/changes/the-ranking-of-gains", test_the_ranking_of_gains);
   return g_test_run ();
