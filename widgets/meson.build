@@ -2,6 +2,7 @@ widgets_sources = files(
   'ms-canvas-input.c',
   'ms-canvas-viewport.c',
   'ms-canvas.c',
+  'ms-columns.c',
   'ms-flame-view.c',
   'ms-graph-view.c',
   'ms-map-view.c',

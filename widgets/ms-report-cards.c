@@ -10,6 +10,9 @@
 #define MAX_CHARACTERS 2000
 #define SHORT_VALUE 22
 #define LONGEST_WRAPPED_LINK 120
+
+/* Without a least width, a label finds its own by wrapping after every letter, which is very slow. */
+#define LEAST_WRAPPED_CHARACTERS 12
 #define LONG_MICROSECONDS 1e3
 
 GtkWidget *
@@ -19,10 +22,11 @@ ms_label_new (const char *text, const char *css_class, gboolean wraps)
   g_autofree char *valid = g_utf8_make_valid (head, -1);
   g_autofree char *shown = g_utf8_substring (valid, 0, MIN (g_utf8_strlen (valid, -1), MAX_CHARACTERS));
 
-  return g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, "wrap", wraps, "wrap-mode",
-                       PANGO_WRAP_WORD_CHAR, "single-line-mode", !wraps, "ellipsize",
-                       wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, "max-width-chars", wraps ? 48 : -1,
-                       "css-classes", (const char *[]){ css_class, NULL }, NULL);
+  return g_object_new (
+      GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, "wrap", wraps, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+      "single-line-mode", !wraps, "ellipsize", wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END,
+      "width-chars", wraps ? (int) MIN (g_utf8_strlen (shown, -1), LEAST_WRAPPED_CHARACTERS) : -1,
+      "max-width-chars", wraps ? 48 : -1, "css-classes", (const char *[]){ css_class, NULL }, NULL);
 }
 
 GtkWidget *
@@ -265,24 +269,4 @@ ms_box_clear (GtkBox *box)
 {
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
     gtk_box_remove (box, child);
-}
-
-void
-ms_fill_columns (GtkBox *box, GPtrArray *cards)
-{
-  GtkWidget *columns[2];
-  int heights[2] = { 0, 0 };
-
-  ms_box_clear (box);
-  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
-    gtk_box_append (box, columns[i] = gtk_box_new (GTK_ORIENTATION_VERTICAL, 14));
-  for (guint i = 0; i < cards->len; i++)
-    {
-      int shorter = heights[1] < heights[0];
-
-      gtk_box_append (GTK_BOX (columns[shorter]), cards->pdata[i]);
-      gtk_widget_measure (columns[shorter], GTK_ORIENTATION_VERTICAL, -1, NULL, &heights[shorter], NULL,
-                          NULL);
-    }
-  g_ptr_array_unref (cards);
 }

@@ -23,6 +23,3 @@ GtkWidget *ms_message_label_new (const char *text);
 GMenuItem *ms_menu_item_new (const char *text);
 
 void ms_box_clear (GtkBox *box);
-
-/* Replaces the children of @box with two columns that hold @cards, which it takes, and are about as tall. */
-void ms_fill_columns (GtkBox *box, GPtrArray *cards);

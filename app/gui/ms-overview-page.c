@@ -2,6 +2,7 @@
 
 #include "app/commands/ms-overview.h"
 #include "app/commands/ms-simpler-commands.h"
+#include "widgets/ms-columns.h"
 #include "widgets/ms-report-cards.h"
 
 struct _MsOverviewPage
@@ -10,7 +11,8 @@ struct _MsOverviewPage
 
   GtkLabel *verdict, *remedy;
   GtkDropDown *runs;
-  GtkBox *columns, *wide;
+  MsColumns *columns;
+  GtkBox *wide;
   MsJob *reporting;
 };
 
@@ -36,7 +38,7 @@ show_report (gpointer owner, gpointer result, const GError *error)
   ms_box_clear (self->wide);
   if (report->items->len > 0 && ms_report_get_item (report, report->items->len - 1)->kind == MS_ITEM_GRID)
     gtk_box_append (self->wide, g_ptr_array_steal_index (cards, cards->len - 1));
-  ms_fill_columns (self->columns, cards);
+  ms_columns_fill (self->columns, cards);
 }
 
 static void
@@ -99,6 +101,7 @@ ms_overview_page_class_init (MsOverviewPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ms_overview_page_dispose;
   MS_PAGE_CLASS (klass)->start = ms_overview_page_start;
   MS_PAGE_CLASS (klass)->describe = ms_overview_page_describe;
+  g_type_ensure (MS_TYPE_COLUMNS);
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-overview-page.ui");
   gtk_widget_class_bind_template_child (widget_class, MsOverviewPage, verdict);
   gtk_widget_class_bind_template_child (widget_class, MsOverviewPage, remedy);

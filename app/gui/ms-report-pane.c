@@ -2,6 +2,7 @@
 
 #include "app/gui/ms-option-controls.h"
 #include "app/gui/ms-tables-pane.h"
+#include "widgets/ms-columns.h"
 #include "widgets/ms-report-cards.h"
 
 #define MAX_NOTICES 20
@@ -15,7 +16,7 @@ struct _MsReportPane
   GtkDropDown *sections;
   GtkStack *stack;
   AdwStatusPage *refusal;
-  GtkBox *cards;
+  MsColumns *cards;
   MsTablesPane *tables;
 
   MsPage *page;
@@ -82,7 +83,7 @@ show_section (MsReportPane *self)
     ms_tables_pane_keep (self->tables, tabs);
   if (tabs->len > 0 && self->report->is_ranked)
     ms_tables_pane_show (self->tables, tabs->pdata[tabs->len - 1]);
-  ms_fill_columns (self->cards, cards);
+  ms_columns_fill (self->cards, cards);
 }
 
 static gpointer
@@ -190,6 +191,7 @@ ms_report_pane_class_init (MsReportPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ms_report_pane_dispose;
+  g_type_ensure (MS_TYPE_COLUMNS);
   g_type_ensure (MS_TYPE_TABLES_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-report-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, MsReportPane, summary);

@@ -11,6 +11,27 @@ struct _MsReportsPage
 
 G_DEFINE_FINAL_TYPE (MsReportsPage, ms_reports_page, MS_TYPE_PAGE)
 
+/* A pane is made when it is first shown. */
+static MsReportPane *
+get_pane (MsReportsPage *self)
+{
+  AdwBin *holder = ADW_BIN (gtk_stack_get_visible_child (self->stack));
+
+  if (adw_bin_get_child (holder) == NULL)
+    adw_bin_set_child (holder,
+                       ms_report_pane_new (MS_PAGE (self),
+                                           ms_command_find (gtk_stack_get_visible_child_name (self->stack))));
+  return MS_REPORT_PANE (adw_bin_get_child (holder));
+}
+
+static void
+on_report_chosen (MsReportsPage *self)
+{
+  if (gtk_stack_get_visible_child (self->stack) != NULL
+      && !gtk_widget_in_destruction (GTK_WIDGET (self->stack)))
+    get_pane (self);
+}
+
 static void
 show_if_clipped (GtkAdjustment *adjustment, GtkWidget *button)
 {
@@ -53,15 +74,17 @@ ms_reports_page_start (MsPage *page)
   MsReportsPage *self = MS_REPORTS_PAGE (page);
   g_autoptr (GMenu) menu = g_menu_new ();
 
-  self->stack = g_object_new (GTK_TYPE_STACK, "hhomogeneous", FALSE, NULL);
+  self->stack =
+      g_object_new (GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, "vexpand", TRUE, NULL);
+  g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (on_report_chosen), self,
+                           G_CONNECT_SWAPPED);
   for (const MsCommand *const *command = ms_commands_list (); *command != NULL; command++)
     if ((*command)->report != NULL && !((*command)->flags & MS_COMMAND_HAS_PAGE)
         && ms_command_applies (*command, ms_page_get_run (page), NULL))
       {
         g_autofree char *action = g_strconcat ("reports.show::", (*command)->name, NULL);
 
-        gtk_stack_add_titled (self->stack, ms_report_pane_new (page, *command), (*command)->name,
-                              _ ((*command)->title));
+        gtk_stack_add_titled (self->stack, adw_bin_new (), (*command)->name, _ ((*command)->title));
         g_menu_append (menu, _ ((*command)->title), action);
       }
   gtk_box_append (GTK_BOX (self), new_strip (self, G_MENU_MODEL (menu)));
@@ -71,8 +94,7 @@ ms_reports_page_start (MsPage *page)
 static GtkWidget *
 ms_reports_page_get_main_widget (MsPage *page)
 {
-  return ms_report_pane_get_view (
-      MS_REPORT_PANE (gtk_stack_get_visible_child (MS_REPORTS_PAGE (page)->stack)));
+  return ms_report_pane_get_view (get_pane (MS_REPORTS_PAGE (page)));
 }
 
 static void
