@@ -22,6 +22,7 @@ gui_sources = files(
   'ms-recent.c',
   'ms-report-pane.c',
   'ms-reports-page.c',
+  'ms-run-list.c',
   'ms-run-view.c',
   'ms-samples.c',
   'ms-session.c',

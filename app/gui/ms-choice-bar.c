@@ -4,6 +4,9 @@
 
 #define LEAST_SEARCHED 12
 
+/* A menu makes a widget for every entry, and a drop-down only for some. */
+#define MAX_IN_MENU 16
+
 static void
 on_selected (GtkDropDown *chooser, GParamSpec *property, gpointer number)
 {
@@ -23,7 +26,8 @@ new_chooser (const MsChoice *choice, guint number)
   gboolean is_open = choice->chosen == MS_NONE;
 
   if (is_open)
-    gtk_string_list_splice (labels, 0, 0, (const char *const[]){ _ ("Choose…"), NULL });
+    gtk_string_list_splice (
+        labels, 0, 0, (const char *const[]){ choice->option != NULL ? _ ("Choose…") : choice->title, NULL });
 
   GtkWidget *chooser = gtk_drop_down_new (
       G_LIST_MODEL (labels), gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string"));
@@ -31,15 +35,29 @@ new_chooser (const MsChoice *choice, guint number)
   g_object_set (chooser, "selected", is_open ? 0 : choice->chosen, "enable-search",
                 choice->labels->len >= LEAST_SEARCHED, NULL);
   g_object_set_data (G_OBJECT (chooser), "n-prompts", GUINT_TO_POINTER (is_open));
-  gtk_widget_add_css_class (chooser, is_open ? "undecided" : "decided");
+  gtk_widget_add_css_class (chooser, is_open && choice->option != NULL ? "undecided" : "decided");
   gtk_accessible_update_property (GTK_ACCESSIBLE (chooser), GTK_ACCESSIBLE_PROPERTY_LABEL, choice->title, -1);
   g_signal_connect (chooser, "notify::selected", G_CALLBACK (on_selected), GUINT_TO_POINTER (number));
   return chooser;
 }
 
+static void
+show_prompt (GtkDropDown *chooser)
+{
+  gtk_drop_down_set_selected (chooser, 0);
+}
+
 static GtkWidget *
 new_opener (const MsChoice *choice, guint number)
 {
+  if (choice->labels->len > MAX_IN_MENU)
+    {
+      GtkWidget *chooser = new_chooser (choice, number);
+
+      g_object_set (chooser, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
+      g_signal_connect_after (chooser, "notify::selected", G_CALLBACK (show_prompt), NULL);
+      return chooser;
+    }
   g_autoptr (GMenu) menu = g_menu_new ();
 
   for (guint i = 0; i < choice->labels->len; i++)

@@ -4,13 +4,13 @@
 #include "app/gui/ms-banner.h"
 #include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-recent.h"
+#include "app/gui/ms-run-list.h"
 #include "app/gui/ms-watch.h"
 #include "app/gui/ms-window.h"
 #include "model/io/ms-files.h"
 #include "widgets/ms-report-cards.h"
 
 #define PROGRESS_INTERVAL_MS 80
-#define MAX_LISTED_RUNS 500
 
 struct _MsTab
 {
@@ -22,7 +22,6 @@ struct _MsTab
   MsOptions *options;
   GHashTable *chosen;     /* the set of MsOption that the run's choices have set */
   MsSource *source;       /* of its run, once known */
-  GPtrArray *choices;     /* MsSource, newest first */
   MsSource *offered;      /* a new run beside its own */
   const MsOption *remedy; /* names the log without which its ranks cannot be merged; may be NULL */
   MsRunPair compared;     /* if its options name a baseline */
@@ -112,38 +111,19 @@ ask_for_blob (MsTab *self, const char *message)
 }
 
 static void
-on_choice_activated (MsTab *self, GtkListBoxRow *row)
+on_source_chosen (MsTab *self, const MsSource *source)
 {
-  g_signal_emit_by_name (self, "open", self->choices->pdata[gtk_list_box_row_get_index (row)]);
+  g_signal_emit_by_name (self, "open", source);
 }
 
 static void
-show_choices (MsTab *self)
+show_choices (MsTab *self, GPtrArray *sources)
 {
-  g_autofree char *count = g_strdup_printf (
-      ngettext ("%u run, newest first", "%u runs, newest first", self->choices->len), self->choices->len);
-  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  GtkWidget *list = ms_run_list_new (self->title, sources);
 
-  for (guint i = 0; i < MIN (self->choices->len, MAX_LISTED_RUNS); i++)
-    {
-      const MsSource *source = self->choices->pdata[i];
-      g_autoptr (GDateTime) time =
-          g_date_time_new_from_unix_local (ms_files_get_mtime (source->paths[0]) / 1000000000);
-      g_autofree char *when = time != NULL ? g_date_time_format (time, "%F %T") : NULL;
-      GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, "title",
-                                     source->place, NULL);
-
-      adw_action_row_add_suffix (ADW_ACTION_ROW (row),
-                                 g_object_new (GTK_TYPE_LABEL, "label", when, "css-classes",
-                                               (const char *[]){ "dim-label", "numeric", NULL }, NULL));
-      gtk_list_box_append (GTK_LIST_BOX (list), row);
-    }
-  gtk_widget_add_css_class (list, "boxed-list");
-  g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_choice_activated), self);
-  adw_bin_set_child (self->content,
-                     g_object_new (ADW_TYPE_STATUS_PAGE, "title", self->title, "description", count, "child",
-                                   g_object_new (ADW_TYPE_CLAMP, "child", list, NULL), NULL));
-  gtk_widget_grab_focus (gtk_widget_get_first_child (list));
+  g_signal_connect_swapped (list, "chosen", G_CALLBACK (on_source_chosen), self);
+  adw_bin_set_child (self->content, list);
+  gtk_widget_grab_focus (list);
 }
 
 static void
@@ -286,14 +266,12 @@ take_loaded (MsTab *self, Loading *loading)
                     self->remedy != NULL ? "tab.choose-log" : NULL);
   g_clear_pointer (&self->watch, ms_watch_free);
   g_clear_pointer (&self->source, ms_source_free);
-  g_clear_pointer (&self->choices, g_ptr_array_unref);
   if (loading->document == NULL)
     {
-      self->choices = g_steal_pointer (&loading->sources);
-      self->watch = ms_watch_new_for_list (loading->path, self->choices, offer, GTK_WIDGET (self));
+      self->watch = ms_watch_new_for_list (loading->path, loading->sources, offer, GTK_WIDGET (self));
       g_free (self->path);
       self->path = g_strdup (loading->path);
-      show_choices (self);
+      show_choices (self, loading->sources);
       ms_recent_add (self->title, self->path);
       return;
     }
@@ -591,7 +569,6 @@ ms_tab_finalize (GObject *object)
   ms_run_pair_clear (&self->compared);
   g_clear_pointer (&self->offered, ms_source_free);
   g_clear_pointer (&self->source, ms_source_free);
-  g_clear_pointer (&self->choices, g_ptr_array_unref);
   G_OBJECT_CLASS (ms_tab_parent_class)->finalize (object);
 }
 

@@ -10,6 +10,7 @@ struct _MsTablesPane
 
   GtkStack *stack;
   GtkEditable *filter;
+  GtkMenuButton *more;
   MsPage *page;
 };
 
@@ -156,6 +157,23 @@ on_menu_action (GtkWidget *widget, const char *action, GVariant *format)
     }
 }
 
+/* Most panes never show theirs, and GTK 4.8 leaks the sections of a menu that is in a template. */
+static void
+fill_menu (GtkMenuButton *button, gpointer unused)
+{
+  g_autoptr (GMenu) menu = g_menu_new (), copying = g_menu_new (), saving = g_menu_new ();
+
+  g_menu_append (copying, _ ("Copy as Text"), "tables.copy::text");
+  g_menu_append (copying, _ ("Copy as CSV"), "tables.copy::csv");
+  g_menu_append (copying, _ ("Copy as Markdown"), "tables.copy::markdown");
+  g_menu_append (saving, _ ("Save as CSV…"), "tables.save::csv");
+  g_menu_append (saving, _ ("Save as Markdown…"), "tables.save::markdown");
+  g_menu_append (saving, _ ("Save as JSON…"), "tables.save::json");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (copying));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (saving));
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+}
+
 static void
 ms_tables_pane_class_init (MsTablesPaneClass *klass)
 {
@@ -164,6 +182,7 @@ ms_tables_pane_class_init (MsTablesPaneClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-tables-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, MsTablesPane, stack);
   gtk_widget_class_bind_template_child (widget_class, MsTablesPane, filter);
+  gtk_widget_class_bind_template_child (widget_class, MsTablesPane, more);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
   gtk_widget_class_install_action (widget_class, "tables.copy", "s", on_menu_action);
   gtk_widget_class_install_action (widget_class, "tables.save", "s", on_menu_action);
@@ -173,4 +192,5 @@ static void
 ms_tables_pane_init (MsTablesPane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->more, fill_menu, NULL, NULL);
 }
