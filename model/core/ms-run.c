@@ -120,10 +120,31 @@ clear_run (gpointer run)
   g_free (self->path);
 }
 
+static GThreadPool *reaper;
+
+static void
+reap (gpointer remains, gpointer unused)
+{
+  clear_run (remains);
+  g_free (remains);
+}
+
+static void
+hand_to_reaper (gpointer run)
+{
+  g_thread_pool_push (reaper, g_memdup2 (run, sizeof (MsRun)), NULL);
+}
+
+void
+ms_run_free_in_background (void)
+{
+  reaper = g_thread_pool_new (reap, NULL, 1, FALSE, NULL);
+}
+
 void
 ms_run_unref (MsRun *self)
 {
-  g_atomic_rc_box_release_full (self, clear_run);
+  g_atomic_rc_box_release_full (self, reaper != NULL ? hand_to_reaper : clear_run);
 }
 
 void

@@ -116,6 +116,10 @@ MsRun *ms_run_new (const MsFormat *format, const char *path);
 MsRun *ms_run_ref (MsRun *self);
 void ms_run_unref (MsRun *self);
 
+/* Has another thread free each run, and remove what was unpacked for it, once its last reference has gone. A
+ * program that must stay responsive calls this once, before it loads any. */
+void ms_run_free_in_background (void);
+
 /* Returns a run that shares the records of @self, and whose shapes will follow other timeline @options. */
 MsRun *ms_run_vary (MsRun *self, const MsOptions *options);
 
