@@ -7,6 +7,8 @@
 
 #include <glib/gstdio.h>
 #include <math.h>
+#include <signal.h>
+#include <sys/prctl.h>
 
 #define POINTS_PER_INCH 72.0
 #define STEPS_PER_CURVE 6
@@ -43,6 +45,13 @@ write_dot (const MsLayoutRequest *request, const char *engine)
   return g_string_append (dot, "}\n");
 }
 
+/* A program may end before a cancelled thread has killed its child, which could then run on for hours. */
+static void
+die_with_parent (gpointer unused)
+{
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+}
+
 /* The graph goes through a file, since a pipe to a child that has died would raise SIGPIPE. */
 static GSubprocess *
 start_engine (const char *engine, const GString *dot, GError **error)
@@ -55,6 +64,7 @@ start_engine (const char *engine, const GString *dot, GError **error)
   if (fd < 0)
     return NULL;
   g_subprocess_launcher_take_stdin_fd (launcher, fd);
+  g_subprocess_launcher_set_child_setup (launcher, die_with_parent, NULL, NULL);
 
   gboolean written =
       g_file_set_contents_full (path, dot->str, (gssize) dot->len, G_FILE_SET_CONTENTS_NONE, 0600, error);
