@@ -3,6 +3,7 @@
 #include "model/core/ms-text.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PIECE_ELEMENTS 16384
@@ -34,7 +35,15 @@ read_bytes (const MsTensor *self, guint64 offset, guint8 *bytes, gsize size, GEr
         return ms_fail (error, MS_ERROR_UNSUITABLE, "%s: %s", self->path, g_strerror (errno));
       done += (gsize) MAX (count, 0);
     }
-  return TRUE;
+
+  struct stat status;
+
+  /* Another run's bytes would pass for this one's. */
+  return (fstat (self->fd, &status) == 0 && status.st_mtim.tv_sec == self->modified.tv_sec
+          && status.st_mtim.tv_nsec == self->modified.tv_nsec)
+         || ms_fail (error, MS_ERROR_UNSUITABLE,
+                     _ ("%s: the payload has been rewritten since it was opened; reload the run"),
+                     self->path);
 }
 
 gboolean

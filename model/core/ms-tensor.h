@@ -16,6 +16,7 @@ typedef struct
   guint64 n_elements, n_available; /* the available ones are the first */
   const char *path;
   int fd;
+  struct timespec modified; /* when the file was opened */
   guint64 offset;
   gboolean is_difference; /* its values are less those at base_offset */
   guint64 base_offset;

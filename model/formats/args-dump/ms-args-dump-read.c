@@ -386,6 +386,7 @@ open_payload (MsArgsDump *self, const char *manifest)
     return _ ("it is a link, or otherwise not a regular file");
   self->payload = open (self->payload_path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
   self->payload_size = (guint64) status.st_size;
+  self->payload_modified = status.st_mtim;
   return self->payload < 0 ? g_strerror (errno) : NULL;
 }
 

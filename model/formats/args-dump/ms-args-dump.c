@@ -69,6 +69,7 @@ ms_args_dump_get_tensor (const MsArgsDump *self, guint32 index)
                      .n_available = MIN (arg->n_elements, present / ms_dtype_get_size (arg->dtype)),
                      .path = self->payload_path,
                      .fd = self->payload,
+                     .modified = self->payload_modified,
                      .offset = offset };
 }
 

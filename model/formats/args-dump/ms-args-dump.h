@@ -68,6 +68,7 @@ typedef struct
   char *bin_file, *payload_path; /* NULL if there is none */
   int payload;                   /* open, or -1 */
   guint64 payload_size;
+  struct timespec payload_modified;
   GPtrArray *notices;
 } MsArgsDump;
 

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <math.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static guint64
@@ -42,11 +43,14 @@ test_any_region_is_reduced (void)
   g_autoptr (GRand) random = ms_test_new_random ();
   MsTensor tensor = { MS_DTYPE_FLOAT32, 3, shape, shape[0] * shape[1] * shape[2] };
   g_autofree float *values = g_new (float, tensor.n_elements);
+  struct stat status;
 
   for (guint64 i = 0; i < tensor.n_elements; i++)
     values[i] = pick (random, 500) == 0 ? NAN : (float) g_rand_double_range (random, -9, 9);
   tensor.path = ms_test_write ("args.bin", values, (gssize) (tensor.n_elements * sizeof *values));
   tensor.fd = open (tensor.path, O_RDONLY);
+  g_assert_no_errno (fstat (tensor.fd, &status));
+  tensor.modified = status.st_mtim;
   for (int trial = 0; trial < 40; trial++)
     {
       MsRegion region = { pick (random, shape[1] / 2), trial % 2 == 0 ? 0 : pick (random, 40) };
