@@ -170,6 +170,15 @@ release_pictures (MsCanvasPrivate *priv)
   g_clear_pointer (&priv->surfaces[1], cairo_surface_destroy);
 }
 
+/* Tabs and stacks lay out only themselves when they show another child. If a scroll bar then comes or goes,
+ * GTK leaves the widgets above them waiting for a layout, and draws none of them. */
+static void
+ms_canvas_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (ms_canvas_parent_class)->map (widget);
+  gtk_widget_queue_resize (widget);
+}
+
 static void
 ms_canvas_unmap (GtkWidget *widget)
 {
@@ -280,6 +289,7 @@ ms_canvas_class_init (MsCanvasClass *klass)
   object_class->finalize = ms_canvas_finalize;
   widget_class->snapshot = ms_canvas_snapshot;
   widget_class->size_allocate = ms_canvas_size_allocate;
+  widget_class->map = ms_canvas_map;
   widget_class->unmap = ms_canvas_unmap;
   widget_class->system_setting_changed = ms_canvas_system_setting_changed;
   widget_class->query_tooltip = ms_canvas_query_tooltip;

@@ -151,10 +151,13 @@ show_progress (gpointer data)
     {
       task->progress = g_object_new (GTK_TYPE_PROGRESS_BAR, "show-text", TRUE, "text", _ ("Exporting…"),
                                      "valign", GTK_ALIGN_CENTER, "width-request", 200, NULL);
-      task->toast =
-          g_object_new (ADW_TYPE_TOAST, "custom-title", task->progress, "timeout", 0, "priority",
-                        ADW_TOAST_PRIORITY_HIGH, "button-label", _ ("Cancel"), "action-target",
-                        g_variant_new_uint32 (task->number), "action-name", "win.cancel-export", NULL);
+      task->toast = g_object_new (
+          ADW_TYPE_TOAST, "custom-title", task->progress, "timeout", 0, "button-label", _ ("Cancel"),
+          "action-target", g_variant_new_uint32 (task->number), "action-name", "win.cancel-export", NULL);
+
+      /* Others make way. A high priority would put them back in the queue, and libadwaita 1.2 aborts if one
+       * is due again before it has slid out of view. */
+      gtk_widget_activate_action (task->exporter->window, "window.dismiss-toasts", NULL);
       adw_toast_overlay_add_toast (task->exporter->toasts, g_object_ref (task->toast));
     }
   if (fraction > 0 && fraction < 1)

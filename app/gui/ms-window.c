@@ -16,6 +16,7 @@ struct _MsWindow
   AdwApplicationWindow parent_instance;
 
   AdwToastOverlay *toasts;
+  GPtrArray *messages; /* the AdwToast of ms_toast() that are shown or waiting */
   GtkStack *stack;
   AdwTabView *tabs;
   AdwBin *recent_list;
@@ -126,13 +127,27 @@ on_tab_changed (MsWindow *self, MsTab *tab)
 
 static void on_source_chosen (MsWindow *self, const MsSource *source, MsTab *list);
 
+static void
+on_page_attached (MsWindow *self, AdwTabPage *page)
+{
+  GtkWidget *tab = adw_tab_page_get_child (page);
+
+  g_signal_connect_object (tab, "changed", G_CALLBACK (on_tab_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tab, "open", G_CALLBACK (on_source_chosen), self, G_CONNECT_SWAPPED);
+  on_tab_changed (self, MS_TAB (tab));
+}
+
+/* There is one window, so a tab that is dragged out of it comes back. */
+static AdwTabView *
+on_create_window (AdwTabView *tabs)
+{
+  return tabs;
+}
+
 void
 ms_window_add_tab (MsWindow *self, MsTab *tab)
 {
-  g_signal_connect_object (tab, "changed", G_CALLBACK (on_tab_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tab, "open", G_CALLBACK (on_source_chosen), self, G_CONNECT_SWAPPED);
   adw_tab_view_set_selected_page (self->tabs, adw_tab_view_append (self->tabs, GTK_WIDGET (tab)));
-  on_tab_changed (self, tab);
 }
 
 static void
@@ -292,11 +307,30 @@ on_compare_menu (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+forget_toast (MsWindow *self, AdwToast *toast)
+{
+  g_ptr_array_remove (self->messages, toast);
+}
+
+static void
 on_toast (GtkWidget *widget, const char *action, GVariant *text)
 {
   g_autofree char *markup = g_markup_escape_text (g_variant_get_string (text, NULL), -1);
+  MsWindow *self = MS_WINDOW (widget);
+  AdwToast *toast = adw_toast_new (markup);
 
-  adw_toast_overlay_add_toast (MS_WINDOW (widget)->toasts, adw_toast_new (markup));
+  g_ptr_array_add (self->messages, g_object_ref (toast));
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget_toast), self, G_CONNECT_SWAPPED);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+static void
+on_dismiss_toasts (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  GPtrArray *messages = MS_WINDOW (widget)->messages;
+
+  for (guint i = messages->len; i-- > 0;)
+    adw_toast_dismiss (messages->pdata[i]);
 }
 
 static void
@@ -311,11 +345,19 @@ ms_window_dispose (GObject *object)
 }
 
 static void
+ms_window_finalize (GObject *object)
+{
+  g_ptr_array_unref (MS_WINDOW (object)->messages);
+  G_OBJECT_CLASS (ms_window_parent_class)->finalize (object);
+}
+
+static void
 ms_window_class_init (MsWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ms_window_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ms_window_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-window.ui");
   gtk_widget_class_bind_template_child (widget_class, MsWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, stack);
@@ -332,7 +374,9 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsWindow, compare);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, compare_hint);
   gtk_widget_class_bind_template_callback (widget_class, on_tab_selected);
+  gtk_widget_class_bind_template_callback (widget_class, on_page_attached);
   gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
+  gtk_widget_class_bind_template_callback (widget_class, on_create_window);
 
   gtk_widget_class_install_action (widget_class, "window.export-menu", NULL, on_export_menu);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_e, GDK_CONTROL_MASK, "window.export-menu", NULL);
@@ -342,6 +386,7 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_d, GDK_CONTROL_MASK, "window.compare-menu",
                                        NULL);
   gtk_widget_class_install_action (widget_class, "window.toast", "s", on_toast);
+  gtk_widget_class_install_action (widget_class, "window.dismiss-toasts", NULL, on_dismiss_toasts);
   gtk_widget_class_install_action (widget_class, "window.page-number", "u", on_page_number);
   for (guint number = 0; ms_page_kinds[number].name != NULL; number++)
     gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + number, 0, "window.page-number", "u",
@@ -369,6 +414,7 @@ ms_window_init (MsWindow *self)
   };
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
+  self->messages = g_ptr_array_new_with_free_func (g_object_unref);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_widget_set_size_request (self->compare_hint, COMPARE_ZONE, -1);
