@@ -283,12 +283,45 @@ ms_timeline_view_vary_run (MsTimelineView *self, MsRun *variant)
   self->scene.plan = ms_lane_plan_new (self->scene.timeline);
   self->scene.highlight = NULL;
   self->range_lanes[0] = MS_NONE;
-  ms_lane_plan_inherit (self->scene.plan, old);
+  self->scene.plan->groups = g_steal_pointer (&old->groups);
+  ms_lane_plan_inherit (self->scene.plan, old, NULL, 0);
   ms_canvas_rearrange (MS_CANVAS (self));
   if (top < old->bands->len)
     scroll_to_group (self,
                      ms_timeline_get_group (old->timeline, ms_lane_plan_get_band (old, top)->group)->id);
   ms_timeline_view_set_selection (self, self->selection);
+}
+
+void
+ms_timeline_view_inherit (MsTimelineView *self, MsTimelineView *old)
+{
+  const MsTimeline *timeline = self->scene.timeline;
+  double shift = (double) timeline->start - (double) old->scene.timeline->start, end = (double) timeline->end;
+  guint32 lanes[] = { old->range_lanes[0], old->range_lanes[0] != MS_NONE ? old->range_lanes[1] : MS_NONE };
+  MsRangeMark range = old->marks.range;
+
+  ms_lane_plan_inherit (self->scene.plan, old->scene.plan, lanes, G_N_ELEMENTS (lanes));
+  for (guint i = 0; i < old->marks.markers->len; i++)
+    if (g_array_index (old->marks.markers, double, i) + shift <= end)
+      *ms_array_push (self->marks.markers, double) = g_array_index (old->marks.markers, double, i) + shift;
+
+  range.from += shift;
+  range.until = MIN (range.until + shift, end);
+  if (!range.is_set || range.from >= range.until || (timeline->has_seam && range.from < 0 && range.until > 0))
+    return;
+  if (lanes[0] <= lanes[1] && lanes[1] != MS_NONE)
+    memcpy (self->range_lanes, lanes, sizeof lanes);
+  self->marks.range = range;
+
+  /* The range covers the lanes that are open, which must be known before there is a size. */
+  ms_lane_plan_update (self->scene.plan, 0, 1);
+  g_signal_emit_by_name (self, "range-changed");
+}
+
+void
+ms_timeline_view_keep_lane_heights (MsTimelineView *self, gboolean keep)
+{
+  self->scene.least_height = keep ? gtk_widget_get_height (GTK_WIDGET (self)) : 0;
 }
 
 void

@@ -16,6 +16,13 @@ void ms_timeline_view_set_run (MsTimelineView *self, MsRun *run);
  * all lanes. */
 void ms_timeline_view_vary_run (MsTimelineView *self, MsRun *variant);
 
+/* Takes over the folds, pins, markers and range of the view of an earlier run, as far as they fit. Times
+ * count from the start of each run. */
+void ms_timeline_view_inherit (MsTimelineView *self, MsTimelineView *old);
+
+/* With @keep, lanes stay as tall as they are now when the view is next made shorter, and scroll. */
+void ms_timeline_view_keep_lane_heights (MsTimelineView *self, gboolean keep);
+
 /* Shows only the groups whose ids are in a set, or with NULL, all. The range then covers all lanes. */
 void ms_timeline_view_set_groups (MsTimelineView *self, GHashTable *ids);
 

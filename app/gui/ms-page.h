@@ -25,6 +25,9 @@ struct _MsPageClass
   void (*groups_changed) (MsPage *self);
   void (*search_changed) (MsPage *self); /* only while the page is in view, and when it comes into view */
 
+  /* Takes over what the user had marked on the same page of the run that this one replaces. */
+  void (*inherit) (MsPage *self, MsPage *old);
+
   /* Brings the selection into view, and with @closely zooms to it. */
   void (*reveal) (MsPage *self, gboolean closely);
 

@@ -77,14 +77,36 @@ get_kind (MsRunView *self)
   return ms_page_kind_find (gtk_stack_get_visible_child_name (self->pages));
 }
 
+static MsPage *
+get_page (MsRunView *self, const MsPageKind *kind)
+{
+  AdwBin *holder = ADW_BIN (gtk_stack_get_child_by_name (self->pages, kind->name));
+
+  if (adw_bin_get_child (holder) == NULL)
+    adw_bin_set_child (holder, GTK_WIDGET (ms_page_new (kind->get_type (), self->session)));
+  return MS_PAGE (adw_bin_get_child (holder));
+}
+
 MsPage *
 ms_run_view_get_page (MsRunView *self)
 {
-  AdwBin *holder = ADW_BIN (gtk_stack_get_visible_child (self->pages));
+  return get_page (self, get_kind (self));
+}
 
-  if (adw_bin_get_child (holder) == NULL)
-    adw_bin_set_child (holder, GTK_WIDGET (ms_page_new (get_kind (self)->get_type (), self->session)));
-  return MS_PAGE (adw_bin_get_child (holder));
+void
+ms_run_view_inherit (MsRunView *self, MsRunView *old)
+{
+  for (const MsPageKind *kind = ms_page_kinds; kind->name != NULL; kind++)
+    {
+      GtkWidget *holder = gtk_stack_get_child_by_name (old->pages, kind->name);
+      MsPage *page = holder != NULL ? MS_PAGE (adw_bin_get_child (ADW_BIN (holder))) : NULL;
+
+      if (page != NULL && MS_PAGE_GET_CLASS (page)->inherit != NULL
+          && gtk_stack_get_child_by_name (self->pages, kind->name) != NULL)
+        MS_PAGE_GET_CLASS (page)->inherit (get_page (self, kind), page);
+    }
+  gtk_search_bar_set_search_mode (self->search_bar, gtk_search_bar_get_search_mode (old->search_bar));
+  gtk_editable_set_text (self->search_entry, gtk_editable_get_text (old->search_entry));
 }
 
 void
@@ -291,7 +313,7 @@ ms_run_view_new (MsRun *run)
       if (kind->shape != 0 && kind->shape == run->first_shape)
         ms_run_view_set_page (self, kind->name);
     }
-  ms_run_view_get_page (self);
+  g_signal_connect (self, "map", G_CALLBACK (ms_run_view_get_page), NULL);
   gtk_paned_set_end_child (self->paned, new_side (self->session));
   if (notices != NULL)
     gtk_box_append (GTK_BOX (self), notices);

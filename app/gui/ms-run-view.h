@@ -18,6 +18,9 @@ MsSession *ms_run_view_get_session (MsRunView *self);
 MsPage *ms_run_view_get_page (MsRunView *self);
 GtkStack *ms_run_view_get_pages (MsRunView *self);
 
+/* Takes over the search of the view that it replaces, and what was marked on its pages. */
+void ms_run_view_inherit (MsRunView *self, MsRunView *old);
+
 /* Does nothing if the run has no page called @name. */
 void ms_run_view_set_page (MsRunView *self, const char *name);
 

@@ -228,7 +228,13 @@ show_totals (gpointer owner, gpointer result, const GError *error)
   if (table == NULL)
     return;
   ms_tables_pane_show (self->tables, RANGE_TAB);
+
+  gboolean was_closed = !gtk_widget_get_visible (GTK_WIDGET (self->below));
+
+  /* The lanes that have just been dragged across must not move. */
   gtk_toggle_button_set_active (self->show_tables, TRUE);
+  if (was_closed)
+    ms_timeline_view_keep_lane_heights (self->view, TRUE);
 }
 
 static void
@@ -371,6 +377,7 @@ show_reports (gpointer owner, gpointer result, const GError *error)
 static void
 on_below_toggled (MsTimelinePage *self, GtkToggleButton *button)
 {
+  ms_timeline_view_keep_lane_heights (self->view, FALSE);
   if (gtk_toggle_button_get_active (button))
     gtk_toggle_button_set_active (button == self->what_if ? self->show_tables : self->what_if, FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->below), gtk_toggle_button_get_active (self->what_if)
@@ -424,6 +431,15 @@ ms_timeline_page_start (MsPage *page)
   if (run->format->timeline_options != NULL)
     gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->path_controls)),
                                 ms_channel_menu_new (run, on_channels_changed, self), self->path_controls);
+}
+
+static void
+ms_timeline_page_inherit (MsPage *page, MsPage *old_page)
+{
+  MsTimelinePage *self = MS_TIMELINE_PAGE (page), *old = MS_TIMELINE_PAGE (old_page);
+
+  gtk_editable_set_text (self->filter, gtk_editable_get_text (old->filter));
+  ms_timeline_view_inherit (self->view, old->view);
 }
 
 static void
@@ -490,6 +506,7 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
   page_class->range_changed = ms_timeline_page_range_changed;
   page_class->groups_changed = ms_timeline_page_groups_changed;
   page_class->search_changed = ms_timeline_page_search_changed;
+  page_class->inherit = ms_timeline_page_inherit;
   page_class->reveal = ms_timeline_page_reveal;
   page_class->step = ms_timeline_page_step;
   page_class->get_main_widget = ms_timeline_page_get_main_widget;

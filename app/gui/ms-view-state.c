@@ -88,6 +88,8 @@ ms_view_state_copy (MsRunView *from, MsRunView *to)
   if (*label != '\0')
     ms_session_select (session, ms_run_find (ms_session_get_run (session), label));
 
+  ms_run_view_inherit (to, from);
+
   MsCanvas *old_canvas = get_canvas (from), *new_canvas = get_canvas (to);
 
   if (old_canvas != NULL && new_canvas != NULL && G_OBJECT_TYPE (old_canvas) == G_OBJECT_TYPE (new_canvas)

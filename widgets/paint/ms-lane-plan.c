@@ -51,36 +51,68 @@ ms_lane_plan_free (MsLanePlan *self)
   g_free (self);
 }
 
-static void
-inherit_group (MsLanePlan *self, guint32 index, const MsLanePlan *old, guint32 old_index)
+/* Neither ids nor names alone tell groups apart in every format. */
+static guint64
+make_key (const MsGroup *group)
 {
-  const MsGroup *group = ms_timeline_get_group (self->timeline, index),
-                *before = ms_timeline_get_group (old->timeline, old_index);
+  return ms_pair_key ((guint32) group->id, g_str_hash (group->name));
+}
 
-  self->folds[index] = old->folds[old_index];
-  for (guint32 pinned = before->first_lane; pinned < before->first_lane + before->n_lanes; pinned++)
-    for (guint32 lane = group->first_lane; old->pinned[pinned] && lane < group->first_lane + group->n_lanes;
-         lane++)
-      self->pinned[lane] |= g_str_equal (ms_timeline_get_lane (self->timeline, lane)->name,
-                                         ms_timeline_get_lane (old->timeline, pinned)->name);
+/* Returns, for each group of @old, its like in @timeline or MS_NONE. */
+static guint32 *
+match_groups (const MsTimeline *timeline, const MsTimeline *old)
+{
+  g_auto (MsIdMap) index_of = { 0 };
+  guint32 *likes = g_new (guint32, old->groups->len + 1);
+
+  for (guint32 i = 0; i < timeline->groups->len; i++)
+    ms_id_map_add (&index_of, make_key (ms_timeline_get_group (timeline, i)), i);
+  for (guint32 i = 0; i < old->groups->len; i++)
+    likes[i] = ms_id_map_lookup (&index_of, make_key (ms_timeline_get_group (old, i)));
+  return likes;
+}
+
+/* Of namesakes, the one at the same place in its group is taken. */
+static guint32
+match_lane (const MsTimeline *timeline, const MsTimeline *old, const guint32 *like_groups, guint32 index)
+{
+  const MsLane *lane = index != MS_NONE ? ms_timeline_get_lane (old, index) : NULL;
+
+  if (lane == NULL || like_groups[lane->group] == MS_NONE)
+    return MS_NONE;
+
+  const MsGroup *group = ms_timeline_get_group (timeline, like_groups[lane->group]);
+  guint32 place = index - ms_timeline_get_group (old, lane->group)->first_lane;
+
+  for (guint32 i = 0; i < group->n_lanes; i++)
+    {
+      guint32 like = group->first_lane + (place + i) % group->n_lanes;
+
+      if (g_str_equal (ms_timeline_get_lane (timeline, like)->name, lane->name))
+        return like;
+    }
+  return MS_NONE;
 }
 
 void
-ms_lane_plan_inherit (MsLanePlan *self, MsLanePlan *old)
+ms_lane_plan_inherit (MsLanePlan *self, const MsLanePlan *old, guint32 *lanes, guint n_lanes)
 {
-  g_auto (MsIdMap) old_index_of = { 0 };
+  g_autofree guint32 *like_groups = match_groups (self->timeline, old->timeline);
 
-  self->filter = g_steal_pointer (&old->filter);
-  self->groups = g_steal_pointer (&old->groups);
+  g_free (self->filter);
+  self->filter = g_strdup (old->filter);
   for (guint32 i = 0; i < old->timeline->groups->len; i++)
-    ms_id_map_add (&old_index_of, ms_timeline_get_group (old->timeline, i)->id, i);
-  for (guint32 i = 0; i < self->timeline->groups->len; i++)
+    if (like_groups[i] != MS_NONE)
+      self->folds[like_groups[i]] = old->folds[i];
+  for (guint32 i = 0; i < old->timeline->lanes->len; i++)
     {
-      guint32 old_index = ms_id_map_lookup (&old_index_of, ms_timeline_get_group (self->timeline, i)->id);
+      guint32 like = old->pinned[i] ? match_lane (self->timeline, old->timeline, like_groups, i) : MS_NONE;
 
-      if (old_index != MS_NONE)
-        inherit_group (self, i, old, old_index);
+      if (like != MS_NONE)
+        self->pinned[like] = TRUE;
     }
+  for (guint i = 0; i < n_lanes; i++)
+    lanes[i] = match_lane (self->timeline, old->timeline, like_groups, lanes[i]);
 }
 
 static guint32

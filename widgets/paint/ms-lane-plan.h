@@ -42,8 +42,9 @@ typedef struct
 MsLanePlan *ms_lane_plan_new (const MsTimeline *timeline);
 void ms_lane_plan_free (MsLanePlan *self);
 
-/* Takes over the choices made for another timeline of the same run, by groups' ids and lanes' names. */
-void ms_lane_plan_inherit (MsLanePlan *self, MsLanePlan *old);
+/* Takes over the folds, pins and filter of a plan for a similar timeline, and replaces each of @lanes, which
+ * are that timeline's, with its like in this one or MS_NONE. */
+void ms_lane_plan_inherit (MsLanePlan *self, const MsLanePlan *old, guint32 *lanes, guint n_lanes);
 
 /* Lays the lanes out for @room pixels of height and text @em pixels high. */
 void ms_lane_plan_update (MsLanePlan *self, double room, double em);

@@ -42,7 +42,9 @@ ms_timeline_scene_arrange (MsTimelineScene *self, MsFonts *fonts, double width, 
 
   double counters = self->overhead != NULL ? MS_N_OVERHEAD_COUNTERS * round (1.05 * em) : 0;
 
-  ms_lane_plan_update (self->plan, height - counters - self->path_lane.y - self->path_lane.height, em);
+  ms_lane_plan_update (
+      self->plan, MAX (height, self->least_height) - counters - self->path_lane.y - self->path_lane.height,
+      em);
   self->pinned = stack_below (self->path_lane, self->plan->pinned_height);
   self->lanes = stack_below (self->pinned, height - counters - self->pinned.y - self->pinned.height);
   self->counters = stack_below (self->lanes, counters);

@@ -19,6 +19,7 @@ typedef struct
   const MsEstimate *estimate;         /* may be NULL */
   gboolean all_arrows;
   gboolean by_engine;  /* slices take the colour of their lane, if it has one */
+  double least_height; /* in a shorter picture, the lanes are laid out as for one of this height */
   MsViewport viewport; /* x is in ticks; y is in pixels and is not scaled */
 
   /* Set by ms_timeline_scene_arrange(). All but the last span the plot's width, from top to bottom. */
