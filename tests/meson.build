@@ -32,17 +32,21 @@ python_tests = {
 }
 if adwaita.found()
   executable('drag-source', 'support/drag-source.c', dependencies: adwaita)
+  shared_module('probe', 'support/probe.c', dependencies: adwaita, override_options: ['b_sanitize=none'])
   python_tests += {'gui': [
     'args',
     'cerebras',
     'changes',
+    'faults',
     'graph_and_flame',
     'host',
     'installing',
     'keyboard',
+    'marks',
     'npu',
     'opening',
     'overview_and_export',
+    'random',
     'timeline',
   ]}
 endif

@@ -30,12 +30,13 @@ class Desktop(ExitStack):
             "HOME": str(home), "XDG_RUNTIME_DIR": str(home), "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-warnings",
             "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GIO_USE_VFS": "local", "GTK_A11Y": "none",
             "GSETTINGS_BACKEND": "memory", "XDG_DATA_HOME": str(home / ".local/share"),
-            # GTK and fontconfig keep memory until the process ends.
-            "ASAN_OPTIONS": "detect_leaks=0",
+            # GTK and fontconfig keep memory until the process ends, and the probe is loaded before ASan.
+            "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:handle_abort=1:handle_sigtrap=1",
         }
         settings = home / ".config/gtk-4.0/settings.ini"
         settings.parent.mkdir(parents=True, exist_ok=True)
-        settings.write_text(f"[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations={int(animations)}\n")
+        settings.write_text("[Settings]\ngtk-font-name=Cantarell 11\ngtk-cursor-blink=0\n"
+                            f"gtk-enable-animations={int(animations)}\n")
         screen = ["-screen", "0", "2560x1440x24", "-nolisten", "tcp", "-noreset"]
         self.environment["DISPLAY"] = ":" + self.start_server("Xvfb", "-displayfd", "1", *screen)
         self.environment["DBUS_SESSION_BUS_ADDRESS"] = self.start_server(
