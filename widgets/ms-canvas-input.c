@@ -54,8 +54,10 @@ show_menu (MsCanvas *self, double x, double y)
   gtk_widget_set_parent (priv->menu, GTK_WIDGET (self));
   gtk_widget_set_halign (priv->menu, GTK_ALIGN_START);
   gtk_popover_set_has_arrow (GTK_POPOVER (priv->menu), FALSE);
-  gtk_popover_set_pointing_to (GTK_POPOVER (priv->menu),
-                               &(GdkRectangle){ (int) MAX (x, 0), (int) MAX (y, 0), 1, 1 });
+  /* Without a pointer it opens in the middle, since a corner may be off the screen. */
+  x = x >= 0 ? x : gtk_widget_get_width (GTK_WIDGET (self)) / 2.0;
+  y = y >= 0 ? y : gtk_widget_get_height (GTK_WIDGET (self)) / 2.0;
+  gtk_popover_set_pointing_to (GTK_POPOVER (priv->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (priv->menu));
 }
 

@@ -92,9 +92,15 @@ class MarksTest(ScratchTest):
         self.desktop.find_window(f"^{SAMPLE.name} ")
         self.window.settle()
         tab = max((widget for widget in self.window.widgets() if widget.type == "AdwTab"), key=lambda tab: tab.x)
-        self.window.drag(tab.at(), (1900, 1100), steps=30)
+        self.window.drag(tab.at(), self.view.at(), steps=30)
         wait_for(lambda: [widget.type for widget in self.window.widgets()].count("AdwTab") == 2, "its return")
         self.desktop.find_window(f"^{SAMPLE.name} ")
         self.window.settle()
         self.desktop.activate("select", "r1t34")
         self.assertEqual(self.desktop.state("select"), "r1t34")
+
+    def test_the_window_takes_input_after_a_reload_under_a_menu(self):
+        self.window.click(self.view.at(), button=3)
+        self.window.wait_for_widget(type="GtkPopoverMenu")
+        self.reload()
+        self.assertRegex(self.select_at(self.view.at(0.4, 0.4)), "^step")
