@@ -218,7 +218,7 @@ class ClosingTest(FaultTest):
             self.window.settle()
             return self.window.heap_bytes(), self.read_resources()
 
-        # The first rounds fill GTK's caches.
+        # The first rounds fill GTK's caches. A round then keeps about 2.5 kB, and the smallest page is far larger.
         (heap_before, before), (heap_after, after) = cycle(2 * len(PAGES)), cycle(100)
         self.assertEqual(after, before)
-        self.assertLess(heap_after - heap_before, 100 * 2000)
+        self.assertLess(heap_after - heap_before, 100 * 4000)

@@ -1,12 +1,15 @@
 """MONKEY_ACTIONS and MONKEY_SEED give a longer run, or another."""
 
 import os
+from contextlib import suppress
+from functools import partial
+from subprocess import CalledProcessError, TimeoutExpired
 
 from bench import stacks, traces
 from support import cerebras, npu
 from support.args_dump import make_spoilt_chain, write_dump
 from support.captures import write_chain
-from support.desktop import Desktop
+from support.desktop import PATIENCE_S, Desktop
 from support.host_logs import HostFiles, run
 from support.monkey import Monkey
 from support.probe import ProbedWindow
@@ -32,17 +35,23 @@ class RandomTest(HostFiles, ScratchTest):
         graph = self.write("cases/graph/deps.json", (whole / "deps.json").read_text())
         return [*sorted(folder.iterdir()), graph, self.scratch / "tree", self.copy_sample_with_awkward_names()]
 
-    def test_nothing_that_a_user_does_ends_the_window(self):
+    def test_nothing_that_a_user_does_breaks_the_window(self):
         count, seed = int(os.environ.get("MONKEY_ACTIONS", 300)), int(os.environ.get("MONKEY_SEED", 0))
         paths = self.write_cases()
         desktop = self.enterContext(Desktop(self.scratch, animations=seed % 2))
-        window = ProbedWindow(desktop, "--compare", self.scratch / "cases/whole", self.scratch / "awkward")
-        monkey = Monkey(window, paths, self.scratch, seed)
-        try:
-            for _ in range(count):
+        launch = partial(ProbedWindow, desktop, "--compare", self.scratch / "cases/whole", self.scratch / "awkward")
+        monkey = Monkey(launch(), paths, self.scratch, seed)
+        for _ in range(count):
+            try:
                 monkey.act()
-            self.assertEqual(window.quit(), 0)
-        except Exception as error:
-            error.add_note("\n".join(["The last actions were:", *map(str, monkey.history)]))
-            raise
+            except (AssertionError, CalledProcessError) as error:
+                # Closing the window is one of the things that it may do.
+                with suppress(TimeoutExpired):
+                    monkey.window.process.wait(PATIENCE_S)
+                if monkey.window.process.returncode != 0:
+                    error.add_note(f"Exit status {monkey.window.process.returncode}, after:")
+                    error.add_note("\n".join(map(str, monkey.history)))
+                    raise
+                monkey.window = launch()
+        self.assertEqual(monkey.window.quit(), 0)
         self.assertLessEqual({"MsTimelineView", "MsFlameView", "MsTableView", "GtkPopoverMenu"}, monkey.seen)

@@ -34,13 +34,8 @@ class Monkey:
         getattr(self.window, method)(*arguments)
 
     def pick_point(self, is_wanted):
-        """Points of the window's own buttons, and of Quit, are left out."""
-        banned = [widget for widget in self.widgets if widget.type == "GtkWindowControls" or widget.text == "Quit"]
         widget = self.random.choice([widget for widget in self.widgets if is_wanted(widget)] or self.widgets[:1])
-        x, y = widget.at(self.random.random(), self.random.random() ** 2)
-        is_banned = any(-40 <= x - other.x <= other.width + 40 and -12 <= y - other.y <= other.height + 12
-                        for other in banned)
-        return (300, 300) if is_banned else (x, y)
+        return widget.at(self.random.random(), self.random.random() ** 2)
 
     def pick_on_canvas(self):
         return self.pick_point(lambda widget: widget.type.startswith("Ms") and widget.type.endswith("View")
