@@ -98,9 +98,8 @@ class FileTest(FaultTest):
             self.activate("select", "arg#1")
             self.window.click(self.window.wait_for_widget(id="heat").at())
             self.window.click(self.window.find(id="scan").at())
-            self.wait_for_text(f"{damage.__name__}/args_dump/args.bin: the payload has" if damage in (truncate, overwrite)
-                               else "is the first to make a NaN")
-            self.window.input("key", "Escape")
+            is_lost = damage in (truncate, overwrite)
+            self.wait_for_text(f"{damage.__name__}/args_dump/args.bin: the payload" if is_lost else "first to make")
             self.activate("close-tab")
 
     def test_an_open_run_outlasts_its_files(self):

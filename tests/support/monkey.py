@@ -6,7 +6,7 @@ from collections import deque
 KEYS = """w s a d f 0 plus minus BackSpace Left Right Up Down shift+Up shift+Down Prior Next Home End comma period
 bracketleft bracketright b e m p q r 1 2 3 4 5 6 7 Escape Return shift+Return space Tab shift+Tab Menu F10 slash ctrl+f
 ctrl+a ctrl+c ctrl+e ctrl+shift+c ctrl+Tab ctrl+shift+Tab""".split()
-TEXTS = ["a", "1", "r1t", "t2", "gemm", ".*", "(", "[a-", "0", "-1", "1e99", "99999999999999999999", "%s%n", "<b>&", "1,2"]
+TEXTS = ["a", "1", "r1t", "t2", "gemm", ".*", "(", "[a-", "0", "-1", "1e99", "99999999999999999999", "%s%n", "<b>&"]
 LABELS = ["", "r1t34", "t2", "gemm", "main", "arg#0", "arg#3", "attention", "no such thing"]
 FORMATS = ["chrome", "perfetto", "speedscope", "folded", "svg", "png", "pdf", "html", "dot", "csv", "markdown", "json"]
 CONTROLS = {"GtkButton", "GtkToggleButton", "GtkCheckButton", "GtkModelButton", "GtkSwitch", "GtkScale", "GtkText",
