@@ -260,12 +260,14 @@ assign_engines (MsCapture *capture)
                          ? g_array_index (capture->core_to_thread, gint64, core->id)
                          : -1;
     }
+  /* A core is of one kind, even if its rows disagree: the last that names one decides. */
+  for (guint32 i = 0; i < capture->n_rows && capture->has_objects; i++)
+    if (capture->rows[i].engine != MS_N_ENGINES)
+      capture->cores[capture->rows[i].core].engine = capture->rows[i].engine;
   for (guint32 i = 0; i < capture->n_rows; i++)
     {
       MsRow *row = &capture->rows[i];
 
-      if (capture->has_objects && row->engine != MS_N_ENGINES)
-        capture->cores[row->core].engine = row->engine;
       row->engine = (guint8) capture->cores[row->core].engine;
       capture->untimed_rows += !row->timed;
     }
