@@ -3,12 +3,10 @@
 
 #include "app/cli/ms-abrupt-end.h"
 #include "app/cli/ms-arguments.h"
-#include "app/commands/ms-comparing.h"
+#include "app/commands/ms-opening.h"
 #include "model/analysis/ms-comparison-report.h"
 #include "model/core/ms-text.h"
 #include "model/formats/cerebras/ms-cerebras.h"
-#include "model/formats/npu/ms-npu.h"
-#include "model/formats/simpler-ranks/ms-ranks.h"
 
 #include <stdio.h>
 
@@ -55,15 +53,9 @@ find_sources (MsArguments *arguments, GError **error)
 {
   const MsCommand *command = arguments->command != NULL ? arguments->command : &(const MsCommand){ 0 };
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
-  MsSearch search = command->search;
+  MsSearch search = ms_opening_get_search (arguments->options, command->search);
 
   ms_options_set_flag (arguments->options, &ms_option_command_line, TRUE);
-  if (ms_options_get (arguments->options, &ms_option_trace_dir) != NULL)
-    search = (MsSearch){ &ms_format_cerebras };
-  else if (ms_options_get (arguments->options, &ms_option_blob) != NULL)
-    search = (MsSearch){ &ms_format_npu_raw };
-  else if (ms_ranks_are_selected (arguments->options))
-    search = (MsSearch){ &ms_format_simpler_ranks };
   if (arguments->paths == NULL)
     {
       arguments->paths = g_new0 (char *, 2);

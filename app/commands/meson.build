@@ -4,6 +4,7 @@ commands_sources = files(
   'ms-change-commands.c',
   'ms-command.c',
   'ms-comparing.c',
+  'ms-document.c',
   'ms-export-command.c',
   'ms-export.c',
   'ms-general-commands.c',

@@ -1,39 +1,36 @@
-/* What the window, which knows no format, asks of the readers as it opens a run. */
+/* From a path to what a tab shows. The window knows no format, and asks here. */
 
 #pragma once
 
-#include "model/formats/ms-formats.h"
+#include "app/commands/ms-comparing.h"
+#include "app/commands/ms-document.h"
 
-typedef enum
-{
-  MS_SIDE_DEVICE,
-  MS_SIDE_HOST,
-  MS_N_SIDES
-} MsSide;
-
-/* All that a run directory holds. The host's log has a clock and names of its own, and so is a run of its
- * own.
- */
+/* It owns its members, so that another thread can work on it. */
 typedef struct
 {
-  MsRun *runs[MS_N_SIDES]; /* one may be NULL */
-  MsSide first;            /* that was opened; its inputs include the other's */
-} MsDocument;
+  char *path;
+  MsOptions *options;
+  GPtrArray *sources; /* newest first; NULL until they are known */
+  MsRunPair compared;
+  MsDocument *document; /* stays NULL if there are several sources to choose from */
+  GError *why_unmerged; /* of a rank tree whose captures are offered singly */
+} MsOpening;
 
-/* Loads @source with what belongs with it, and has readers offer their choices. A companion that cannot be
- * read is a warning. */
-MsDocument *ms_document_load (const MsSource *source, const MsOptions *options, MsJob *job, GError **error);
-void ms_document_free (MsDocument *self);
+/* To open @source, or if that is NULL, whatever @path opens as. @compared is what is already loaded of a
+ * comparison. */
+MsOpening *ms_opening_new (const MsSource *source,
+                           const char *path,
+                           const MsOptions *options,
+                           const MsRunPair *compared);
+void ms_opening_free (MsOpening *self);
 
-/* If @sources, which are what @path opens as, are the captures of a rank tree, returns the source of their
- * merge; else NULL. */
-MsSource *ms_opening_find_merge (const char *path, const GPtrArray *sources, MsJob *job);
+gboolean ms_opening_load (MsOpening *self, MsJob *job, GError **error);
 
 /* If a merge failed with @error for want of a host log, returns the option that names one; else NULL. */
 const MsOption *ms_opening_find_remedy (const GError *error);
 
-/* How to look for a run, given the readers' @options. */
-MsSearch ms_opening_get_search (const MsOptions *options);
+/* How to look for a run: as @usual, unless the readers' @options are of one family. */
+MsSearch ms_opening_get_search (const MsOptions *options, MsSearch usual);
 
 /* Names the blob for want of which a load failed with MS_ERROR_INCOMPLETE. */
 void ms_opening_complete (MsOptions *options, const char *blob);
@@ -41,4 +38,4 @@ void ms_opening_complete (MsOptions *options, const char *blob);
 /* If two paths are counters and a blob, in either order, puts the blob in @options and returns the other. */
 const char *ms_opening_pair (const char *first, const char *second, MsOptions *options);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsDocument, ms_document_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsOpening, ms_opening_free)

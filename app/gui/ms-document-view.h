@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "app/commands/ms-opening.h"
+#include "app/commands/ms-document.h"
 #include "app/gui/ms-run-view.h"
 
 #define MS_TYPE_DOCUMENT_VIEW (ms_document_view_get_type ())

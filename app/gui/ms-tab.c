@@ -1,6 +1,6 @@
 #include "app/gui/ms-tab.h"
 
-#include "app/commands/ms-comparing.h"
+#include "app/commands/ms-opening.h"
 #include "app/gui/ms-banner.h"
 #include "app/gui/ms-file-dialog.h"
 #include "app/gui/ms-recent.h"
@@ -161,88 +161,15 @@ offer (GtkWidget *widget, const MsSource *fresh)
                   "tab.reload");
 }
 
-typedef struct
-{
-  char *path;
-  MsOptions *options;
-  GPtrArray *sources; /* NULL until they are known */
-  MsRunPair compared;
-  MsDocument *document;
-  GError *why_unmerged; /* of a rank tree whose captures are offered singly */
-} Loading;
-
-static void
-free_loading (gpointer data)
-{
-  Loading *loading = data;
-
-  g_free (loading->path);
-  g_clear_error (&loading->why_unmerged);
-  ms_options_free (loading->options);
-  g_clear_pointer (&loading->sources, g_ptr_array_unref);
-  g_clear_pointer (&loading->document, ms_document_free);
-  ms_run_pair_clear (&loading->compared);
-  g_free (loading);
-}
-
-static gint64
-get_mtime (gconstpointer source)
-{
-  return ms_files_get_mtime ((*(MsSource *const *) source)->paths[0]);
-}
-
-static int
-compare_ages (gconstpointer a, gconstpointer b)
-{
-  return MS_COMPARE (get_mtime (b), get_mtime (a));
-}
-
-/* A choice among the captures of a rank tree gives way to their merge, if that can be made. */
-static void
-merge_ranks (Loading *loading, MsJob *job)
-{
-  g_autoptr (MsSource) merge = ms_opening_find_merge (loading->path, loading->sources, job);
-
-  if (merge != NULL)
-    loading->document = ms_document_load (merge, loading->options, job, &loading->why_unmerged);
-  if (loading->document == NULL)
-    return;
-  g_ptr_array_set_size (loading->sources, 0);
-  g_ptr_array_add (loading->sources, g_steal_pointer (&merge));
-}
-
-static MsDocument *
-compare (Loading *loading, MsJob *job, GError **error)
-{
-  MsDocument document = { { ms_run_pair_compare (&loading->compared, loading->sources->pdata[0],
-                                                 loading->options, job, error) } };
-
-  return document.runs[0] != NULL ? g_memdup2 (&document, sizeof document) : NULL;
-}
-
 static gpointer
 load (gpointer data, MsJob *job, GError **error)
 {
-  Loading *loading = data;
-  gboolean compares = ms_options_get (loading->options, &ms_option_baseline) != NULL;
+  MsOpening *opening = data;
 
-  if (loading->sources == NULL)
-    {
-      loading->sources = ms_discover (loading->path, ms_opening_get_search (loading->options), job, error);
-      if (loading->sources == NULL)
-        return NULL;
-      g_ptr_array_sort (loading->sources, compare_ages);
-      if (!compares)
-        merge_ranks (loading, job);
-    }
-  if (loading->sources->len > 1)
-    return loading;
-  if (loading->document == NULL)
-    loading->document = compares
-                            ? compare (loading, job, error)
-                            : ms_document_load (loading->sources->pdata[0], loading->options, job, error);
-  return loading->document != NULL && ms_document_view_prepare (loading->document, job, error) ? loading
-                                                                                               : NULL;
+  return ms_opening_load (opening, job, error)
+                 && (opening->document == NULL || ms_document_view_prepare (opening->document, job, error))
+             ? opening
+             : NULL;
 }
 
 /* The frame between two ticks has drawn what was loaded. */
@@ -257,34 +184,34 @@ settle (GtkWidget *widget, GdkFrameClock *clock, gpointer first_frame)
 }
 
 static void
-take_loaded (MsTab *self, Loading *loading)
+take_loaded (MsTab *self, MsOpening *opening)
 {
   ms_banner_hide (self->banner);
-  self->remedy = ms_opening_find_remedy (loading->why_unmerged);
-  if (loading->why_unmerged != NULL)
-    ms_banner_show (self->banner, loading->why_unmerged->message, _ ("Choose Host Log…"),
+  self->remedy = ms_opening_find_remedy (opening->why_unmerged);
+  if (opening->why_unmerged != NULL)
+    ms_banner_show (self->banner, opening->why_unmerged->message, _ ("Choose Host Log…"),
                     self->remedy != NULL ? "tab.choose-log" : NULL);
   g_clear_pointer (&self->watch, ms_watch_free);
   g_clear_pointer (&self->source, ms_source_free);
-  if (loading->document == NULL)
+  if (opening->document == NULL)
     {
-      self->watch = ms_watch_new_for_list (loading->path, loading->sources, offer, GTK_WIDGET (self));
+      self->watch = ms_watch_new_for_list (opening->path, opening->sources, offer, GTK_WIDGET (self));
       g_free (self->path);
-      self->path = g_strdup (loading->path);
-      show_choices (self, loading->sources);
+      self->path = g_strdup (opening->path);
+      show_choices (self, opening->sources);
       ms_recent_add (self->title, self->path);
       return;
     }
-  self->source = g_ptr_array_steal_index (loading->sources, 0);
+  self->source = g_ptr_array_steal_index (opening->sources, 0);
   ms_run_pair_clear (&self->compared);
-  self->compared = ms_run_pair_copy (&loading->compared);
+  self->compared = ms_run_pair_copy (&opening->compared);
 
   /* A comparison keeps its baseline, and follows the other run. */
   MsRun *own = self->compared.runs[MS_AFTER] != NULL ? self->compared.runs[MS_AFTER]
-                                                     : loading->document->runs[loading->document->first];
+                                                     : opening->document->runs[opening->document->first];
 
   self->watch = ms_watch_new_for_run (self->source, own, offer, GTK_WIDGET (self));
-  show_document (self, loading->document);
+  show_document (self, opening->document);
   ms_recent_add (own->name, self->source->origin);
 }
 
@@ -292,12 +219,12 @@ static void
 on_loaded (gpointer owner, gpointer result, const GError *error)
 {
   MsTab *self = owner;
-  Loading *loading = result;
+  MsOpening *opening = result;
   GdkFrameClock *clock = gtk_widget_get_frame_clock (owner);
 
   g_clear_handle_id (&self->progress_timer, g_source_remove);
-  if (loading != NULL)
-    take_loaded (self, loading);
+  if (opening != NULL)
+    take_loaded (self, opening);
   else if (ms_tab_get_run_view (self) != NULL)
     {
       ms_banner_show (self->banner, error->message, _ ("Try Again"), "tab.reload");
@@ -344,17 +271,9 @@ update_progress (gpointer owner)
 static void
 start_loading (MsTab *self, const MsSource *source, const char *path)
 {
-  static const MsWork work = { load, free_loading, NULL, on_loaded };
-  Loading loading = { .path = g_strdup (path),
-                      .options = ms_options_copy (self->options),
-                      .compared = ms_run_pair_copy (&self->compared) };
+  static const MsWork work = { load, (GDestroyNotify) ms_opening_free, NULL, on_loaded };
 
-  if (source != NULL)
-    {
-      loading.sources = g_ptr_array_new_with_free_func ((GDestroyNotify) ms_source_free);
-      g_ptr_array_add (loading.sources, ms_source_copy (source));
-    }
-  ms_work_start (&self->loading, &work, self, g_memdup2 (&loading, sizeof loading));
+  ms_work_start (&self->loading, &work, self, ms_opening_new (source, path, self->options, &self->compared));
   self->progress = NULL;
   g_clear_handle_id (&self->progress_timer, g_source_remove);
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);

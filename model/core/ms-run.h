@@ -20,7 +20,7 @@ typedef enum
   MS_SHAPE_GRAPH = 1 << 1,
   MS_SHAPE_CALL_TREE = 1 << 2,
   MS_SHAPE_TENSORS = 1 << 3,
-  MS_SHAPE_INSTRUCTIONS = 1 << 8,
+  MS_SHAPE_INSTRUCTIONS = 1 << 4,
 } MsShapes;
 
 /* What a format does for the views and analyses, which know no format. All of it must be thread-safe.

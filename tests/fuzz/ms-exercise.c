@@ -3,7 +3,7 @@
 #include "tests/fuzz/ms-exercise.h"
 
 #include "app/commands/ms-comparing.h"
-#include "app/commands/ms-opening.h"
+#include "app/commands/ms-document.h"
 #include "model/formats/simpler-host/ms-host.h"
 #include "model/formats/simpler/ms-simpler.h"
 #include "model/formats/stacks/ms-folded.h"
@@ -137,7 +137,7 @@ open_path (const char *path, const MsOptions *options)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) sources = ms_discover (path, (MsSearch){ 0 }, NULL, &error);
-  g_autoptr (MsSource) merge = sources != NULL ? ms_opening_find_merge (path, sources, NULL) : NULL;
+  g_autoptr (MsSource) merge = sources != NULL ? ms_document_find_merge (path, sources, NULL) : NULL;
   gboolean is_accepted = FALSE;
 
   if (!ms_exercise_check (sources != NULL, &error))
