@@ -85,7 +85,8 @@ make_stamp (char *const *paths, guint count)
 static void
 keep_newest (const Subject *subject, const char *directory, MsSource **newest, MsJob *job)
 {
-  g_autoptr (GPtrArray) sources = ms_discover (directory, (MsSearch){ subject->format }, job, NULL);
+  g_autoptr (GPtrArray) sources =
+      ms_discover (directory, (MsSearch){ subject->format, .is_unasked = TRUE }, job, NULL);
 
   for (guint i = 0; sources != NULL && i < sources->len; i++)
     {

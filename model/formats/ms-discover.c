@@ -163,7 +163,8 @@ discover_on_disk (const char *path, MsSearch search, MsJob *job, GError **error)
         return NULL;
       add_source (sources, search.format, path, path);
     }
-  else if (search.format == &ms_format_cerebras || (search.format == NULL && ms_cerebras_is_trace (path)))
+  else if (search.format == &ms_format_cerebras ? !search.is_unasked || ms_cerebras_is_trace (path)
+                                                : search.format == NULL && ms_cerebras_is_trace (path))
     add_source (sources, &ms_format_cerebras, path, path);
   else if (S_ISDIR (status.st_mode))
     search_directory (sources, path, search, job);

@@ -25,6 +25,7 @@ typedef struct
   gboolean everywhere;    /* look below a directory even if it holds such a file itself */
   gboolean stays_near;    /* look no further below than the folders of ranks and of retained runs */
   gboolean or_npu;        /* take an NPU profile, by its usual name, in place of that format */
+  gboolean is_unasked;    /* nobody named the place, so it is not tried as that format without a sign of it */
 } MsSearch;
 
 /* Returns what @path opens as: an array of one MsSource, or of several to choose from. An archive opens as

@@ -54,7 +54,7 @@ class OpeningTest(WindowTest):
         self.launch()
         self.assert_state("inspector", "false")
         self.assertIn("1100x800", self.desktop.run("xdotool", "getwindowgeometry", self.desktop.focus("Makespan$")))
-        self.click(550, 620)
+        self.click(550, 448)
         self.desktop.find_window("^remembered ")
 
 

@@ -128,6 +128,8 @@ class WindowTest(ScratchTest):
         self.settle()
         for key in ("ctrl+l", "ctrl+a", "ctrl+v", "Return"):
             self.keys(key)
+        wait_for(lambda: not self.desktop.run("xdotool", "search", "--onlyvisible", "--name", title, check=False),
+                 "the dialog to close")
         self.desktop.focus("Makespan$")
 
     def clipboard(self):
