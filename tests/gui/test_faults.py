@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 from pathlib import Path
 
 from bench import simpler, tensors
@@ -217,7 +218,9 @@ class ClosingTest(FaultTest):
             self.window.settle()
             return self.window.heap_bytes(), self.read_resources()
 
-        # The first rounds fill GTK's caches. A round then keeps about 2.5 kB, and the smallest page is far larger.
-        (heap_before, before), (heap_after, after) = cycle(2 * len(PAGES)), cycle(100)
-        self.assertEqual(after, before)
-        self.assertLess(heap_after - heap_before, 100 * 4000)
+        # Caches fill at first, and grow by a step now and then, hence the median. GTK 4.8 keeps about 1 kB a round,
+        # partly in handlers that it never disconnects; the smallest page is far larger.
+        rounds = 3 * len(PAGES)
+        heaps, resources = zip(*(cycle(rounds) for _ in range(6)))
+        self.assertEqual(resources[-1], resources[0])
+        self.assertLess(statistics.median(after - before for before, after in zip(heaps, heaps[1:])) / rounds, 2500)
