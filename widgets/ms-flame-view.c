@@ -1,5 +1,7 @@
 #include "widgets/ms-flame-view.h"
 
+#include "widgets/ms-work.h"
+
 #include "model/core/ms-sort.h"
 
 #include <math.h>
@@ -324,7 +326,7 @@ ms_flame_view_set_flame (MsFlameView *self, MsFlame *flame, const char *message)
 {
   if (flame != NULL && flame->layout->tree->total[MS_CALL_ROOT] <= 0)
     g_clear_pointer (&flame, ms_flame_free);
-  g_clear_pointer (&self->flame, ms_flame_free);
+  ms_work_discard (g_steal_pointer (&self->flame), (GDestroyNotify) ms_flame_free);
   g_free (self->message);
   self->scene.flame = self->flame = flame;
   self->message = g_utf8_make_valid (message, -1);
@@ -353,7 +355,7 @@ ms_flame_view_finalize (GObject *object)
 {
   MsFlameView *self = MS_FLAME_VIEW (object);
 
-  g_clear_pointer (&self->flame, ms_flame_free);
+  ms_work_discard (g_steal_pointer (&self->flame), (GDestroyNotify) ms_flame_free);
   g_array_unref (self->outlined);
   g_free (self->message);
   G_OBJECT_CLASS (ms_flame_view_parent_class)->finalize (object);

@@ -72,3 +72,30 @@ ms_work_cancel (MsJob **slot)
   ms_job_cancel (*slot);
   g_clear_pointer (slot, ms_job_unref);
 }
+
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify free_data;
+} Discarded;
+
+static void
+free_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Discarded *discarded = data;
+
+  discarded->free_data (discarded->data);
+  g_task_return_boolean (task, TRUE);
+}
+
+void
+ms_work_discard (gpointer data, GDestroyNotify free_data)
+{
+  if (data == NULL)
+    return;
+
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+
+  g_task_set_task_data (task, g_memdup2 (&(Discarded){ data, free_data }, sizeof (Discarded)), g_free);
+  g_task_run_in_thread (task, free_in_thread);
+}

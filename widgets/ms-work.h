@@ -17,3 +17,6 @@ typedef struct
  * @owner, which holds the slot, is not referenced: it must call ms_work_cancel() before it goes. */
 void ms_work_start (MsJob **slot, const MsWork *work, gpointer owner, gpointer request);
 void ms_work_cancel (MsJob **slot);
+
+/* Frees @data, which may be NULL, on another thread: giving back a gigabyte takes tens of milliseconds. */
+void ms_work_discard (gpointer data, GDestroyNotify free_data);

@@ -18,6 +18,7 @@ struct _MsTab
 
   MsBanner *banner;
   AdwBin *content;
+  GtkWidget *retired; /* the hidden content of before a reload, until there is time to take it apart */
   char *title, *path;
   MsOptions *options;
   GHashTable *chosen;     /* the set of MsOption that the run's choices have set */
@@ -28,7 +29,7 @@ struct _MsTab
   MsWatch *watch;
   MsJob *loading;
   GtkProgressBar *progress;
-  guint progress_timer, settling;
+  guint progress_timer, settling, clearing;
 };
 
 G_DEFINE_FINAL_TYPE (MsTab, ms_tab, GTK_TYPE_BOX)
@@ -127,6 +128,35 @@ show_choices (MsTab *self, GPtrArray *sources)
 }
 
 static void
+add_content (MsTab *self)
+{
+  self->content = g_object_new (ADW_TYPE_BIN, "vexpand", TRUE, NULL);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->content));
+}
+
+static gboolean
+clear_retired (gpointer tab)
+{
+  MsTab *self = tab;
+
+  g_clear_handle_id (&self->clearing, g_source_remove);
+  if (self->retired != NULL)
+    gtk_box_remove (GTK_BOX (self), g_steal_pointer (&self->retired));
+  return G_SOURCE_REMOVE;
+}
+
+/* Destroying pages takes as long as making them, so it waits until the new ones have been drawn. */
+static void
+retire_content (MsTab *self)
+{
+  clear_retired (self);
+  self->retired = GTK_WIDGET (self->content);
+  gtk_widget_set_visible (self->retired, FALSE);
+  self->clearing = g_idle_add_full (G_PRIORITY_LOW, clear_retired, self, NULL);
+  add_content (self);
+}
+
+static void
 show_document (MsTab *self, const MsDocument *document)
 {
   MsDocumentView *view = ms_document_view_new (document, ms_tab_get_document_view (self));
@@ -134,6 +164,8 @@ show_document (MsTab *self, const MsDocument *document)
   g_free (self->title);
   self->title = g_strdup (document->runs[document->first]->name);
   g_signal_connect_swapped (view, "changed", G_CALLBACK (emit_changed), self);
+  if (ms_tab_get_document_view (self) != NULL)
+    retire_content (self);
   adw_bin_set_child (self->content, GTK_WIDGET (view));
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     ms_run_view_focus (ms_tab_get_run_view (self));
@@ -473,6 +505,7 @@ ms_tab_dispose (GObject *object)
   ms_work_cancel (&self->loading);
   g_clear_pointer (&self->watch, ms_watch_free);
   g_clear_handle_id (&self->progress_timer, g_source_remove);
+  g_clear_handle_id (&self->clearing, g_source_remove);
   G_OBJECT_CLASS (ms_tab_parent_class)->dispose (object);
 }
 
@@ -509,9 +542,8 @@ ms_tab_init (MsTab *self)
 {
   self->chosen = g_hash_table_new (NULL, NULL);
   self->banner = g_object_new (MS_TYPE_BANNER, NULL);
-  self->content = g_object_new (ADW_TYPE_BIN, "vexpand", TRUE, NULL);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->banner));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->content));
+  add_content (self);
   g_signal_connect_swapped (self->banner, "hide", G_CALLBACK (withdraw_offer), self);
 }

@@ -205,7 +205,8 @@ class ClosingTest(FaultTest):
     def test_opening_and_closing_a_hundred_times_keeps_no_memory(self):
         run = self.copy_sample("run")
         write_dump(run, make_spoilt_chain())
-        self.desktop.environment["G_SLICE"] = "always-malloc"
+        # The allocators' own caches would count as memory in use.
+        self.desktop.environment.update(G_SLICE="always-malloc", GLIBC_TUNABLES="glibc.malloc.tcache_count=0")
         self.launch().input("windowsize", self.window.id, 600, 400)
 
         def cycle(count):
@@ -218,9 +219,9 @@ class ClosingTest(FaultTest):
             self.window.settle()
             return self.window.heap_bytes(), self.read_resources()
 
-        # Caches fill at first, and grow by a step now and then, hence the median. GTK 4.8 keeps about 1 kB a round,
+        # Caches fill at first, and grow by a step now and then, hence the median. GTK 4.8 keeps 0.7 kB a round,
         # partly in handlers that it never disconnects; the smallest page is far larger.
         rounds = 3 * len(PAGES)
         heaps, resources = zip(*(cycle(rounds) for _ in range(6)))
         self.assertEqual(resources[-1], resources[0])
-        self.assertLess(statistics.median(after - before for before, after in zip(heaps, heaps[1:])) / rounds, 2500)
+        self.assertLess(statistics.median(after - before for before, after in zip(heaps, heaps[1:])) / rounds, 2000)
