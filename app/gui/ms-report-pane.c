@@ -101,7 +101,7 @@ show_report (gpointer owner, gpointer result, const GError *error)
   MsReport *report = result;
   g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
 
-  g_clear_pointer (&self->report, ms_report_unref);
+  ms_work_discard (g_steal_pointer (&self->report), (GDestroyNotify) ms_report_unref);
   gtk_stack_set_visible_child_name (self->stack, report != NULL ? "report" : "refusal");
   gtk_widget_set_visible (GTK_WIDGET (self->sections), report != NULL && report->sections->len > 1);
   if (report == NULL)
@@ -180,7 +180,7 @@ ms_report_pane_dispose (GObject *object)
   MsReportPane *self = MS_REPORT_PANE (object);
 
   ms_work_cancel (&self->running);
-  g_clear_pointer (&self->report, ms_report_unref);
+  ms_work_discard (g_steal_pointer (&self->report), (GDestroyNotify) ms_report_unref);
   G_OBJECT_CLASS (ms_report_pane_parent_class)->dispose (object);
   g_clear_pointer (&self->options, ms_options_free);
 }

@@ -32,6 +32,17 @@ static const struct
   { &ms_format_cerebras, LOOK_INSIDE },        { &ms_format_simpler_capture, LOOK_BELOW },
 };
 
+/* Every rank has a folder called d0, so that is named with its rank. */
+static char *
+name_directory (const char *directory)
+{
+  g_autofree char *name = ms_files_get_name (directory), *parent = g_canonicalize_filename ("..", directory),
+                  *parent_name = ms_files_get_name (parent),
+                  *both = g_build_filename (parent_name, name, NULL);
+
+  return g_strdup (g_regex_match_simple ("^rank[0-9]+/d[0-9]+$", both, 0, 0) ? both : name);
+}
+
 /* @root is the path that was given, and @path what was found there. */
 static void
 add_source (GPtrArray *sources, const MsFormat *format, const char *root, const char *path)
@@ -53,8 +64,10 @@ add_source (GPtrArray *sources, const MsFormat *format, const char *root, const 
   source->place = relative != NULL ? g_filename_display_name (relative) : ms_files_get_name (directory);
   if (relative != NULL)
     source->name = g_build_filename (root_name, source->place, NULL);
+  else if (usual != NULL && ms_files_are_same (usual, path))
+    source->name = name_directory (directory);
   else
-    source->name = g_strdup (usual != NULL && ms_files_are_same (usual, path) ? source->place : root_name);
+    source->name = g_steal_pointer (&root_name);
   g_ptr_array_add (sources, source);
 }
 
