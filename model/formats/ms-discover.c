@@ -36,8 +36,8 @@ static const struct
 static char *
 name_directory (const char *directory)
 {
-  g_autofree char *name = ms_files_get_name (directory), *parent = g_canonicalize_filename ("..", directory),
-                  *parent_name = ms_files_get_name (parent),
+  g_autofree char *name = ms_files_get_name (directory), *whole = g_canonicalize_filename (directory, NULL),
+                  *parent = g_path_get_dirname (whole), *parent_name = ms_files_get_name (parent),
                   *both = g_build_filename (parent_name, name, NULL);
 
   return g_strdup (g_regex_match_simple ("^rank[0-9]+/d[0-9]+$", both, 0, 0) ? both : name);
