@@ -19,6 +19,7 @@ gui_sources = files(
   'ms-overview-page.c',
   'ms-page.c',
   'ms-pages.c',
+  'ms-popover-guards.c',
   'ms-recent.c',
   'ms-report-pane.c',
   'ms-reports-page.c',

@@ -2,6 +2,7 @@
 
 #include "app/commands/ms-comparing.h"
 #include "app/commands/ms-general-commands.h"
+#include "app/gui/ms-popover-guards.h"
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-settings.h"
 #include "app/gui/ms-window.h"
@@ -131,16 +132,6 @@ on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
     gtk_window_close (window->data);
 }
 
-/* A popover that goes out of view with its page, as when a reload ends, would keep its grab in GTK 4.8, and
- * the window would never take input again. */
-static gboolean
-close_unmapped_popover (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
-{
-  if (GTK_IS_POPOVER (g_value_get_object (values)))
-    gtk_popover_popdown (g_value_get_object (values));
-  return TRUE;
-}
-
 static void
 on_startup (GApplication *application)
 {
@@ -165,9 +156,7 @@ on_startup (GApplication *application)
                                            (const char *[]){ accelerators[i][1], NULL });
   ms_settings_attach_style (application);
   gtk_window_set_default_icon_name (APP_ID);
-  g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
-  g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, close_unmapped_popover, NULL,
-                              NULL);
+  ms_popover_guards_install ();
 }
 
 GApplication *

@@ -153,9 +153,6 @@ retire_content (MsTab *self)
   self->retired = GTK_WIDGET (self->content);
   gtk_widget_set_visible (self->retired, FALSE);
 
-  /* A late event would give the pointer to one of its closed popovers, and GTK 4.8 would crash once that
-   * is gone. Without a surface, they get no events. */
-  gtk_widget_unrealize (self->retired);
   self->clearing = g_idle_add_full (G_PRIORITY_LOW, clear_retired, self, NULL);
   add_content (self);
 }

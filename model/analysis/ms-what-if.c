@@ -26,7 +26,7 @@ const MsOption ms_option_drop_edge = { "drop-edge",
                                        .title = N_ ("Drop edge"),
                                        .help = N_ ("Let task B not wait for task A; may be repeated") };
 const MsOption ms_option_no_scheduler_delay = {
-  "no-scheduler-delay", .title = N_ ("No scheduler delay"),
+  "no-scheduler-delay", .title = N_ ("Scheduler delay"),
   .help = N_ ("Start each task as soon as its producers and its core allow")
 };
 
