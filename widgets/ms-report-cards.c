@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define ROWS_SHOWN 8
+#define ROWS_ADDED 48
 #define MAX_FIELDS 120
 #define MAX_CHARACTERS 2000
 #define SHORT_VALUE 22
@@ -49,11 +50,11 @@ ms_menu_item_new (const char *text)
   return g_menu_item_new (label->str, NULL);
 }
 
-/* A sentence wraps, and a name is cut in the middle. */
+/* A sentence wraps, and a name or a shape is cut in the middle. */
 static GtkWidget *
-new_link (const char *text, MsRef ref)
+new_link_button (const char *text)
 {
-  gboolean wraps = strchr (text, ' ') != NULL && strlen (text) < LONGEST_WRAPPED_LINK;
+  gboolean wraps = strchr (text, ' ') != NULL && text[0] != '[' && strlen (text) < LONGEST_WRAPPED_LINK;
   GtkWidget *label = ms_label_new (text, NULL, wraps);
 
   if (!wraps)
@@ -63,9 +64,17 @@ new_link (const char *text, MsRef ref)
       g_object_new (GTK_TYPE_BUTTON, "child", label, "halign", GTK_ALIGN_START, "focus-on-click", FALSE,
                     "css-classes", (const char *[]){ "ref-link", NULL }, NULL);
 
+  gtk_widget_set_cursor_from_name (button, "pointer");
+  return button;
+}
+
+static GtkWidget *
+new_link (const char *text, MsRef ref)
+{
+  GtkWidget *button = new_link_button (text);
+
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(uu)", ref.kind, ref.index);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), MS_SHOW_ACTION);
-  gtk_widget_set_cursor_from_name (button, "pointer");
   return button;
 }
 
@@ -174,31 +183,57 @@ add_card (GPtrArray *cards, const char *title)
   return GTK_BOX (card);
 }
 
+static char *
+describe_remainder (guint count)
+{
+  return g_strdup_printf (ngettext ("and %u more", "and %u more", count), count);
+}
+
 static void
 add_remainder (GtkBox *card, guint count)
 {
-  g_autofree char *text = g_strdup_printf (ngettext ("and %u more", "and %u more", count), count);
+  g_autofree char *text = describe_remainder (count);
 
   if (count > 0)
     gtk_box_append (card, ms_label_new (text, "dim-label", FALSE));
 }
 
+static void add_rows (GtkBox *card, MsTable *table, guint32 first, guint32 most);
+
 static void
-add_table (GPtrArray *cards, const MsTable *table)
+on_more_clicked (GtkWidget *button, gpointer first)
 {
-  GtkBox *card = add_card (cards, table->title);
+  GtkWidget *card = gtk_widget_get_parent (button);
+
+  add_rows (GTK_BOX (card), g_object_get_data (G_OBJECT (button), "table"), GPOINTER_TO_UINT (first),
+            ROWS_ADDED);
+  gtk_widget_child_focus (gtk_widget_get_next_sibling (button), GTK_DIR_TAB_FORWARD);
+  gtk_widget_set_visible (button, FALSE);
+}
+
+static void
+add_rows (GtkBox *card, MsTable *table, guint32 first, guint32 most)
+{
   g_autoptr (GString) title = g_string_new (NULL);
   g_autoptr (GString) scratch = g_string_new (NULL);
-  guint32 count = table->n_rows > ROWS_SHOWN + 1 ? ROWS_SHOWN : table->n_rows;
+  guint32 end = table->n_rows - first > most + 1 ? first + most : table->n_rows;
 
-  for (guint32 row = 0; row < count; row++)
+  for (guint32 row = first; row < end; row++)
     {
       ms_value_append (g_string_truncate (title, 0), ms_table_get_cell (table, row, 0, scratch),
                        table->columns[0].unit);
       gtk_box_append (card, new_line (title->str, ms_table_get_cell (table, row, 1, scratch),
                                       table->columns[1].unit, ms_table_get_ref (table, row)));
     }
-  add_remainder (card, table->n_rows - count);
+  if (end == table->n_rows)
+    return;
+
+  g_autofree char *text = describe_remainder (table->n_rows - end);
+  GtkWidget *more = new_link_button (text);
+
+  g_object_set_data_full (G_OBJECT (more), "table", ms_table_ref (table), (GDestroyNotify) ms_table_unref);
+  g_signal_connect (more, "clicked", G_CALLBACK (on_more_clicked), GUINT_TO_POINTER (end));
+  gtk_box_append (card, more);
 }
 
 static void
@@ -245,7 +280,7 @@ ms_report_cards_new (const MsReport *report, gboolean with_tables)
       if (item->kind == MS_ITEM_TABLE)
         {
           if (with_tables && item->table->n_rows > 0 && item->table->n_columns >= 2)
-            add_table (cards, item->table);
+            add_rows (add_card (cards, item->table->title), item->table, 0, ROWS_SHOWN);
           card = NULL;
           continue;
         }

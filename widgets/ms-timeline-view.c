@@ -311,6 +311,8 @@ ms_timeline_view_inherit (MsTimelineView *self, MsTimelineView *old)
     return;
   if (lanes[0] <= lanes[1] && lanes[1] != MS_NONE)
     memcpy (self->range_lanes, lanes, sizeof lanes);
+  range.doubt =
+      self->range_lanes[0] != MS_NONE ? (double) ms_timeline_get_doubt (timeline, lanes[0], lanes[1]) : 0;
   self->marks.range = range;
 
   /* The range covers the lanes that are open, which must be known before there is a size. */

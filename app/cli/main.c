@@ -68,6 +68,14 @@ find_sources (MsArguments *arguments, GError **error)
     {
       g_autoptr (GPtrArray) found = ms_discover (*path, search, NULL, error);
 
+      g_autoptr (MsSource) merge =
+          found != NULL && arguments->command == NULL ? ms_document_find_merge (*path, found, NULL) : NULL;
+
+      if (merge != NULL)
+        {
+          g_ptr_array_set_size (found, 0);
+          g_ptr_array_add (found, g_steal_pointer (&merge));
+        }
       if (found == NULL
           || (!(command->flags & MS_COMMAND_TAKES_ALL) && !ms_sources_check_single (found, *path, error)))
         return NULL;

@@ -278,7 +278,7 @@ report_find (MsRun *run, const MsOptions *options, MsJob *job, GError **error)
 
   if (ms_options_get (options, &option_func) == NULL)
     {
-      ms_fail (error, MS_ERROR_USAGE, _ ("name the function with --func"));
+      ms_fail (error, MS_ERROR_USAGE, _ ("give the name of a function (--func)"));
       return NULL;
     }
   return ask_of_tile (&query, run, options, error) ? ms_tile_entries_report (&query, error) : NULL;

@@ -137,6 +137,7 @@ ms_run_pair_compare (MsRunPair *self,
   /* A file against itself is its last two runs. */
   MsRun *first = self->runs[MS_BEFORE];
 
+  g_assert (first != NULL);
   if (first == self->runs[MS_AFTER] && first->n_schedules > 1
       && ms_options_get (options, &ms_option_before_run) == NULL)
     {

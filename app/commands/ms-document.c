@@ -96,6 +96,19 @@ find_device (const MsSource *opened, const char *directory, MsJob *job)
              : NULL;
 }
 
+MsSource *
+ms_document_find_side (const MsSource *opened, const MsRun *like, const MsOptions *options, MsJob *job)
+{
+  g_autofree char *directory = find_run_directory (opened);
+  MsSource *found = NULL;
+
+  if (directory != NULL && like->format == &ms_format_simpler_host)
+    found = find_host (opened, directory, options);
+  else if (directory != NULL && is_of_device (like->format) && !is_of_device (opened->format))
+    found = find_device (opened, directory, job);
+  return found != NULL ? found : ms_source_copy (opened);
+}
+
 typedef struct
 {
   MsDocument *document;

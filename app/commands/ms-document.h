@@ -25,6 +25,10 @@ typedef struct
 MsDocument *ms_document_load (const MsSource *source, const MsOptions *options, MsJob *job, GError **error);
 void ms_document_free (MsDocument *self);
 
+/* Returns the source of the side of @opened's directory that @like is of; @opened's own if it has no such. */
+MsSource *
+ms_document_find_side (const MsSource *opened, const MsRun *like, const MsOptions *options, MsJob *job);
+
 /* If @sources, which are what @path opens as, are the captures of a rank tree, returns the source of their
  * merge; else NULL. */
 MsSource *ms_document_find_merge (const char *path, const GPtrArray *sources, MsJob *job);

@@ -77,6 +77,11 @@ describe_name (MsRun *run, MsRef name, MsJob *job, GError **error)
   if (tree == NULL)
     return report;
   names[name.index] = 1;
+  if (tree->baseline_self == NULL && ms_call_tree_weigh_matches (tree, names) == 0)
+    {
+      ms_report_add_paragraph (report, _ ("It takes no time in the stacks of this view."));
+      return report;
+    }
   if (tree->baseline_self != NULL)
     {
       MsCallTree before = *tree;

@@ -59,8 +59,11 @@ merge_ranks (MsOpening *self, MsJob *job)
 static MsDocument *
 compare (MsOpening *self, MsJob *job, GError **error)
 {
-  MsDocument document = { { ms_run_pair_compare (&self->compared, self->sources->pdata[0], self->options, job,
-                                                 error) } };
+  const MsRun *before = self->compared.runs[MS_BEFORE];
+  g_autoptr (MsSource) after =
+      before != NULL ? ms_document_find_side (self->sources->pdata[0], before, self->options, job)
+                     : ms_source_copy (self->sources->pdata[0]);
+  MsDocument document = { { ms_run_pair_compare (&self->compared, after, self->options, job, error) } };
 
   return document.runs[0] != NULL ? g_memdup2 (&document, sizeof document) : NULL;
 }
@@ -118,9 +121,21 @@ may_hold_counters (const char *path)
   return inside != NULL || g_str_has_suffix (path, ".out") || g_str_has_suffix (path, ".bin");
 }
 
+/* Each of them opens as the whole directory. */
+static gboolean
+are_sibling_logs (const char *first, const char *second)
+{
+  g_autofree char *directory = g_path_get_dirname (first), *other = g_path_get_dirname (second);
+
+  return ms_host_has_usual_name (first) && ms_host_has_usual_name (second) && g_str_equal (directory, other);
+}
+
 const char *
 ms_opening_pair (const char *first, const char *second, MsOptions *options)
 {
+  if (are_sibling_logs (first, second))
+    return first;
+
   const char *blob = ms_npu_has_blob_name (first) ? first : second,
              *counters = blob == first ? second : first;
 

@@ -35,7 +35,8 @@ MsSearch ms_opening_get_search (const MsOptions *options, MsSearch usual);
 /* Names the blob for want of which a load failed with MS_ERROR_INCOMPLETE. */
 void ms_opening_complete (MsOptions *options, const char *blob);
 
-/* If two paths are counters and a blob, in either order, puts the blob in @options and returns the other. */
+/* If two paths are of one run, returns the one to open; else NULL. Of counters and a blob, in either order,
+ * the blob goes into @options. */
 const char *ms_opening_pair (const char *first, const char *second, MsOptions *options);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MsOpening, ms_opening_free)

@@ -194,7 +194,7 @@ report_explain (MsRun *run, const MsOptions *options, MsJob *job, GError **error
   const char *label = ms_options_get (options, &option_task);
 
   if (label == NULL)
-    ms_fail (error, MS_ERROR_USAGE, _ ("name the task to explain (--task), such as r0t7"));
+    ms_fail (error, MS_ERROR_USAGE, _ ("select the task to explain, or name it with --task"));
   return label != NULL
              ? ms_explain_report (run, label, ms_options_get_count (options, &ms_option_one_run), error)
              : NULL;

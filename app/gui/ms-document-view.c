@@ -126,7 +126,7 @@ new_bar (MsDocumentView *self)
   gtk_box_append (GTK_BOX (bar), switcher);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->choices));
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", bar, "vscrollbar-policy", GTK_POLICY_NEVER,
-                       "hscrollbar-policy", GTK_POLICY_EXTERNAL, "visible",
+                       "hscrollbar-policy", GTK_POLICY_AUTOMATIC, "overlay-scrolling", FALSE, "visible",
                        get_hidden_view (self) != NULL
                            || get_run (ms_document_view_get_run_view (self))->choices->len > 0,
                        NULL);

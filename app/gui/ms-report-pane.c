@@ -103,7 +103,8 @@ show_report (gpointer owner, gpointer result, const GError *error)
 
   ms_work_discard (g_steal_pointer (&self->report), (GDestroyNotify) ms_report_unref);
   gtk_stack_set_visible_child_name (self->stack, report != NULL ? "report" : "refusal");
-  gtk_widget_set_visible (GTK_WIDGET (self->sections), report != NULL && report->sections->len > 1);
+  gtk_widget_set_visible (GTK_WIDGET (self->sections),
+                          report != NULL && report->sections->len > (report->is_ranked ? 0 : 1));
   if (report == NULL)
     {
       adw_status_page_set_child (self->refusal, ms_message_label_new (error->message));

@@ -115,10 +115,11 @@ static void
 show_estimate (gpointer owner, gpointer result, const GError *error)
 {
   MsWhatIfPane *self = owner;
-  g_autoptr (MsEstimate) old = self->shown;
+  MsEstimate *old = self->shown;
 
   self->shown = result;
   g_signal_emit_by_name (self, "estimated", is_in_effect (self) ? self->shown : NULL);
+  g_clear_pointer (&old, ms_estimate_free);
   if (result != NULL)
     describe (self, result);
   else

@@ -150,10 +150,13 @@ add_waterfall (const Account *self, const Change *kinds)
   ms_report_add_heading (self->report, _ ("From one makespan to the other, along the chain of causes"));
   add_bar (self, ms_when_get_title (MS_BEFORE), MS_UNIT_US, first, axis[0], first, axis, MS_COLOR_NEUTRAL);
   level = first;
-  for (MsTimeKind kind = 0; kind < MS_N_TIME_KINDS; level += kinds[kind++].delta)
-    if (kinds[kind].delta != 0)
-      add_bar (self, _ (ms_time_kind_get (kind)->title), MS_UNIT_US_CHANGE, kinds[kind].delta, level,
-               level + kinds[kind].delta, axis, ms_time_kind_get (kind)->color);
+  for (MsTimeKind kind = 0; kind < MS_N_TIME_KINDS; kind++)
+    {
+      if (kinds[kind].delta != 0)
+        add_bar (self, _ (ms_time_kind_get (kind)->title), MS_UNIT_US_CHANGE, kinds[kind].delta, level,
+                 level + kinds[kind].delta, axis, ms_time_kind_get (kind)->color);
+      level += kinds[kind].delta;
+    }
   add_bar (self, ms_when_get_title (MS_AFTER), MS_UNIT_US, level, axis[0], level, axis, MS_COLOR_NEUTRAL);
   if (axis[0] <= 0)
     return;

@@ -106,6 +106,11 @@ add_profiles (MsRun *run, const MsOptions *options, MsReport *report, MsJob *job
   if (!add_relative_change (report, totals[MS_BEFORE], totals[MS_AFTER], options, error))
     return FALSE;
 
+  if (ms_comparison_get (run)->sides[MS_AFTER].run->shapes & MS_SHAPE_TIMELINE)
+    ms_report_add_paragraph (
+        report,
+        _ ("These add up the work of all lanes. They are not the length of a run, and leave out idle time."));
+
   MsTopChoice choice = { ms_options_get_choice (options, &ms_option_changes_by),
                          ms_options_get_count (options, &ms_option_changes_listed), .by_change = TRUE,
                          .normalises = ms_options_get (options, &ms_option_normalize) != NULL };

@@ -285,7 +285,7 @@ ms_comparison_describe (MsRun *run, MsRef ref)
                                                              (double) (after->end - after->start) })));
     }
   for (MsWhen side = 0; side < MS_N_COMPARED; side++)
-    if (pair->tasks[side] != MS_NONE)
+    if ((side == MS_BEFORE ? before : after) != NULL)
       {
         ms_report_add_heading (report, ms_when_get_title (side));
         describe_side (report, &self->sides[side], pair->tasks[side]);

@@ -88,9 +88,13 @@ ms_npu_add_brief (MsRun *run, MsReport *report)
 static void
 add_statistic (const MsNpu *npu, MsNpuStatistic statistic, MsColor color, MsReport *report)
 {
-  ms_report_add_gauge (report, ms_npu_statistics[statistic].key, _ (ms_npu_statistics[statistic].title),
-                       MS_UNIT_US, ms_npu_to_us (npu->statistics[statistic]),
-                       get_share (npu, npu->statistics[statistic]), color);
+  double share = get_share (npu, npu->statistics[statistic]);
+  g_autoptr (GString) title = g_string_new (_ (ms_npu_statistics[statistic].title));
+
+  if (statistic != MS_NPU_TOTAL)
+    ms_value_append_with_unit (g_string_append (title, " · "), ms_real (share), MS_UNIT_PERCENT);
+  ms_report_add_gauge (report, ms_npu_statistics[statistic].key, title->str, MS_UNIT_US,
+                       ms_npu_to_us (npu->statistics[statistic]), share, color);
 }
 
 MsReport *

@@ -159,7 +159,7 @@ add_side_by_side (MsReport *report, const MsRanks *self)
     { "latest_start_us", N_ ("Latest start"), MS_UNIT_US },
     { "order", N_ ("Against the first"), MS_UNIT_TEXT },
     { "makespan_us", N_ ("Makespan"), MS_UNIT_US },
-    { "verdict", N_ ("Verdict"), MS_UNIT_TEXT },
+    { "verdict", N_ ("Bound by"), MS_UNIT_TEXT },
   };
   MsTable *table = ms_report_add_table (
       report, ms_table_new ("side_by_side", _ ("Side by side"), columns, G_N_ELEMENTS (columns)));
@@ -217,7 +217,8 @@ add_caution (MsReport *report, const MsRanks *self)
 
   g_autofree char *text =
       self->n_ranks > 1
-          ? g_strdup_printf (_ ("With the extra, slacks range from %s to %s, so the order of two ranks’ "
+          ? g_strdup_printf (_ ("A rank may have run later than it is drawn, by %s for the best placed and "
+                                "%s for the worst. So the order of two ranks’ "
                                 "events less than %s apart may be undecided."),
                              least->str, most->str, gap->str)
           : g_strdup_printf (_ ("The device may have run up to %s later than it is drawn."), most->str);

@@ -76,9 +76,12 @@ ms_total_range (const MsTimeline *timeline,
   MsTable *table = ms_table_new ("names", _ ("Selection"), timeline->clock.rate > 0 ? timed : counted,
                                  G_N_ELEMENTS (timed));
 
+  table->colors = g_new (guint32, count);
   for (guint32 i = 0; i < count; i++)
     {
       const Total *total = &totals[order[i].index];
+
+      table->colors[i] = timeline->colors[order[i].index];
 
       ms_table_add_row (table, ms_ref (MS_REF_NAME, order[i].index),
                         (MsValue[]){ ms_text (ms_string_pool_get (timeline->names, order[i].index)),

@@ -219,8 +219,13 @@ ms_top_table_new (MsRun *run, const MsCallTree *tree, MsTopChoice choice, MsJob 
       self, (self->weights[SELF_CHANGE] != NULL ? SELF_CHANGE : SELF) + (choice.order == MS_TOP_BY_TOTAL),
       choice.limit);
 
-  return ms_table_new_computed ("functions", _ ("Functions"), self->columns,
-                                choose_columns (self, tree->unit), n_rows, &source, self);
+  MsTable *table = ms_table_new_computed ("functions", _ ("Functions"), self->columns,
+                                          choose_columns (self, tree->unit), n_rows, &source, self);
+
+  table->colors = tree->style != NULL ? g_new0 (guint32, n_rows) : NULL;
+  for (guint32 row = 0; tree->style != NULL && row < n_rows; row++)
+    tree->style->override_color (ms_string_pool_get (run->names, self->rows[row].index), &table->colors[row]);
+  return table;
 }
 
 MsReport *

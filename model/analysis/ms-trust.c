@@ -48,7 +48,8 @@ static const struct
     N_ ("Waits cannot be split, and waiting for a core is only inferred. Capture at swimlane level 2 or "
         "above.") },
   { "no-submit-timing", N_ ("Submissions were not captured"),
-    N_ ("A late submit looks like scheduler delay. Capture at swimlane level 4.") },
+    N_ ("A late submit looks like scheduler delay. Swimlane level 4 records submits, but the host’s are on "
+        "another clock and do not count.") },
 };
 
 typedef struct

@@ -343,6 +343,8 @@ ms_what_if_report (MsRun *run, gint64 epoch, const MsOptions *changes, MsJob *jo
   ms_report_add_heading (report, _ ("What was changed"));
   ms_report_add_count (report, "scaled_tasks", _ ("Tasks scaled"), estimate->n_scaled_tasks);
   ms_report_add_count (report, "dropped_edges", _ ("Edges dropped"), estimate->n_dropped_edges);
+  ms_report_add (report, NULL, _ ("Scheduler delay removed"), MS_UNIT_TEXT,
+                 ms_bool (ms_options_get (changes, &ms_option_no_scheduler_delay) != NULL));
   ms_report_add (report, "trusted", _ ("The capture can be trusted"), MS_UNIT_TEXT,
                  ms_bool (ms_survey_is_trusted (&survey)));
   if (estimate->n_dropped_edges > 0)

@@ -37,7 +37,7 @@ ms_counter_get_time (const MsCounter *self, gsize index)
 static inline double
 ms_counter_get_value (const MsCounter *self, gsize index)
 {
-  return self->value != NULL ? self->value[index] : self->short_value[index];
+  return self->short_value != NULL ? self->short_value[index] : self->value[index];
 }
 
 /* Returns the first sample after @tick, or self->len. It must not be before sample @from, and is quickest

@@ -147,8 +147,13 @@ ms_table_arrange (MsTable *table, MsTableOrder order, MsJob *job, GError **error
   Arrangement *arrangement = g_new (Arrangement, 1);
 
   *arrangement = (Arrangement){ ms_table_ref (table), g_steal_pointer (&rows) };
-  return ms_table_new_computed (table->key, table->title, table->columns, table->n_columns, count, &source,
-                                arrangement);
+  MsTable *arranged = ms_table_new_computed (table->key, table->title, table->columns, table->n_columns,
+                                             count, &source, arrangement);
+
+  arranged->colors = table->colors != NULL ? g_new (guint32, count) : NULL;
+  for (guint32 i = 0; table->colors != NULL && i < count; i++)
+    arranged->colors[i] = table->colors[arrangement->rows[i].index];
+  return arranged;
 }
 
 guint32

@@ -26,6 +26,17 @@ static const struct
   [MS_UNIT_MS_CHANGE] = { "ms", 3 }, [MS_UNIT_PERCENT_CHANGE] = { "%", 1 },
 };
 
+/* Numbers keep their brackets, as a shape is written. Words lose those and their quotes. */
+static void
+append_list (GString *out, const char *json)
+{
+  g_autoptr (GString) text = g_string_new (json);
+
+  if (g_str_has_prefix (json, "[\"") && g_str_has_suffix (json, "\"]"))
+    g_string_replace (g_string_erase (g_string_truncate (text, text->len - 2), 0, 2), "\",\"", ", ", 0);
+  ms_append_printable (out, text->str);
+}
+
 void
 ms_value_append (GString *out, MsValue value, MsUnit unit)
 {
@@ -48,6 +59,8 @@ ms_value_append (GString *out, MsValue value, MsUnit unit)
     case MS_VALUE_REAL:
       if (unit == MS_UNIT_DIGITS)
         g_string_append_printf (out, "%.*g", (int) units[unit].decimals, value.real);
+      else if (unit == MS_UNIT_MS && value.real != 0 && fabs (value.real) < 0.1)
+        ms_append_fixed (out, value.real, units[unit].decimals + 2);
       else
         ms_append_fixed (out, value.real,
                          unit == MS_UNIT_NUMBER && value.real == floor (value.real) ? 0
@@ -57,8 +70,10 @@ ms_value_append (GString *out, MsValue value, MsUnit unit)
       ms_append_uint (out, value.id);
       break;
     case MS_VALUE_TEXT:
-    case MS_VALUE_LIST:
       ms_append_printable (out, value.text);
+      break;
+    case MS_VALUE_LIST:
+      append_list (out, value.text);
       break;
     }
 }
@@ -152,7 +167,7 @@ ms_table_new_computed (const char *key,
 {
   MsTable *self = g_atomic_rc_box_new (MsTable);
 
-  *self = (MsTable){ key, g_strdup (title), columns, n_columns, n_rows, source, data };
+  *self = (MsTable){ key, g_strdup (title), columns, n_columns, n_rows, NULL, source, data };
   return self;
 }
 
@@ -168,6 +183,7 @@ clear_table (gpointer table)
   MsTable *self = table;
 
   g_free (self->title);
+  g_free (self->colors);
   self->source->free (self->data);
 }
 

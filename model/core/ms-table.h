@@ -134,6 +134,7 @@ typedef struct
   const MsColumn *columns;
   guint n_columns;
   guint32 n_rows;
+  guint32 *colors; /* by row, owned: the MsColor of its name, or 0 for the usual one. May be NULL */
 
   /*< private >*/
   const MsTableSource *source;

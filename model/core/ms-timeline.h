@@ -69,7 +69,7 @@ typedef struct
   char *detail; /* shown after the name; may be NULL */
   MsGroupFlags flags;
   guint32 clock; /* 0 for the axis's own; groups of another were placed on it together */
-  gint64 slack;  /* ticks by which they may truly lie later */
+  gint64 slack;  /* ticks by which their place is uncertain */
   guint32 first_lane, n_lanes;
   MsOccupancy occupancy;
 } MsGroup;

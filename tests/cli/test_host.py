@@ -92,6 +92,7 @@ class RanksTest(HostTest):
     def test_a_group_on_one_axis(self):
         self.write_tree(sidecars=True)
         self.assertEqual(self.report("ranks", "tree")["units"][0]["selector"], "4:2")
+        self.assertIn("rank0/d0, rank1/d0", self.cli("tree").stdout)
         trace = self.export("tree", "--dispatch-id", "4:2")
         self.assertEqual(trace["metadata"]["dispatchers"], [{"pid": 3, "spans": 1}])
         self.assertEqual(trace["metadata"]["side_by_side"][1]["order"], "undecided")

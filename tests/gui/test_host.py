@@ -60,6 +60,21 @@ class DirectoryTest(HostWindowTest):
         self.assert_state("side", "host")
         self.assertEqual(log.read_text(), run(9000))
 
+    def test_the_host_is_compared_with_the_other_host(self):
+        other = shutil.copytree(self.write_directory().parent, self.scratch / "other")
+        self.launch(self.scratch / "whole")
+        self.desktop.activate("side", "host")
+        self.desktop.activate("compare-with", str(other))
+        self.desktop.find_window("^whole → ")
+        self.show("flame")
+        self.assertRegex(self.export("folded"), r"chip\.run\S* (\d+) \1\n")
+
+    def test_the_logs_of_a_directory_share_a_tab(self):
+        log = self.write_directory()
+        self.launch(log, log.with_name("host.8.log"), title="^whole ")
+        self.desktop.activate("close-tab")
+        self.desktop.find_window("^Makespan$")
+
     def test_a_console_stands_alone(self):
         self.write_directory()
         self.launch(self.write("whole/console.txt", run(9000, pid=5)))

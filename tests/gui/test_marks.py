@@ -58,6 +58,14 @@ class MarksTest(ScratchTest):
         self.assertEqual(self.photograph(), pictures[-1])
         self.assertIsNotNone(self.window.find(text="72 bars"))
 
+    def test_reloading_tells_groups_of_one_name_apart(self):
+        self.window.open(SAMPLE)
+        self.desktop.find_window(f"^{SAMPLE.name} ")
+        self.desktop.activate("view", "timeline")
+        before = self.photograph()
+        self.reload()
+        self.assertEqual(self.photograph(), before)
+
     def test_a_range_follows_its_lanes_into_a_later_run(self):
         self.window.drag(self.view.at(0.45, 0.3), self.view.at(0.6, 0.4))
         self.window.wait_for_widget(type="MsTableView")

@@ -51,11 +51,23 @@ ms_lane_plan_free (MsLanePlan *self)
   g_free (self);
 }
 
-/* Neither ids nor names alone tell groups apart in every format. */
-static guint64
-make_key (const MsGroup *group)
+/* Neither ids nor names alone tell groups apart in every format. Those that are alike in both are numbered in
+ * order. */
+static guint64 *
+make_keys (const MsTimeline *timeline)
 {
-  return ms_pair_key ((guint32) group->id, g_str_hash (group->name));
+  g_auto (MsIdMap) kinds = { 0 };
+  g_autofree guint32 *counts = g_new0 (guint32, timeline->groups->len + 1);
+  guint64 *keys = g_new (guint64, timeline->groups->len + 1);
+
+  for (guint32 i = 0; i < timeline->groups->len; i++)
+    {
+      const MsGroup *group = ms_timeline_get_group (timeline, i);
+      guint64 kind = ms_pair_key (g_str_hash (group->name) + group->flags, (guint32) group->id);
+
+      keys[i] = kind ^ (guint64) counts[ms_id_map_number (&kinds, kind)]++ << 40;
+    }
+  return keys;
 }
 
 /* Returns, for each group of @old, its like in @timeline or MS_NONE. */
@@ -63,12 +75,13 @@ static guint32 *
 match_groups (const MsTimeline *timeline, const MsTimeline *old)
 {
   g_auto (MsIdMap) index_of = { 0 };
+  g_autofree guint64 *keys = make_keys (timeline), *old_keys = make_keys (old);
   guint32 *likes = g_new (guint32, old->groups->len + 1);
 
   for (guint32 i = 0; i < timeline->groups->len; i++)
-    ms_id_map_add (&index_of, make_key (ms_timeline_get_group (timeline, i)), i);
+    ms_id_map_add (&index_of, keys[i], i);
   for (guint32 i = 0; i < old->groups->len; i++)
-    likes[i] = ms_id_map_lookup (&index_of, make_key (ms_timeline_get_group (old, i)));
+    likes[i] = ms_id_map_lookup (&index_of, old_keys[i]);
   return likes;
 }
 

@@ -65,7 +65,7 @@ ms_table_scene_arrange (MsTableScene *self, const MsTable *table, MsFonts *fonts
   /* Long text gives way before numbers go out of view. Spare room is shared, but columns stay within a
    * glance. */
   double spare = width - total - 2 * x, taken = spare < 0 && !ms_unit_is_numeric (table->columns[widest].unit)
-                                                    ? CLAMP (widths[widest] - 12 * em, 0, -spare)
+                                                    ? CLAMP (widths[widest] - 14 * em, 0, -spare)
                                                     : 0;
 
   widths[widest] -= taken;
@@ -148,7 +148,9 @@ paint_cell (MsPen *pen,
 
   if (unit == MS_UNIT_NAME && value.type == MS_VALUE_TEXT)
     {
-      ms_pen_fill_rounded (pen, (MsRect){ rect.x, middle - 5, 10, 10 }, 2, ms_color_for_name (value.text));
+      ms_pen_fill_rounded (pen, (MsRect){ rect.x, middle - 5, 10, 10 }, 2,
+                           table->colors != NULL && table->colors[row] != 0 ? table->colors[row]
+                                                                            : ms_color_for_name (value.text));
       rect.x += SWATCH;
       rect.width -= SWATCH;
     }

@@ -8,8 +8,9 @@
 #define NAMES_MEASURED 300
 
 static double
-measure_gutter (const MsTimeline *timeline, MsFonts *fonts, double width)
+measure_gutter (const MsTimelineScene *self, MsFonts *fonts, double width)
 {
+  const MsTimeline *timeline = self->timeline;
   double em = ms_fonts_get_em (fonts), most = MIN (15 * em, width / 4), gutter = 7.5 * em;
 
   for (guint32 i = 0; i < MIN (timeline->lanes->len, NAMES_MEASURED); i++)
@@ -20,6 +21,10 @@ measure_gutter (const MsTimeline *timeline, MsFonts *fonts, double width)
     gutter = MAX (gutter, 2.2 * em
                               + ms_font_measure (ms_fonts_get (fonts, MS_SMALL_TEXT * em, TRUE),
                                                  ms_timeline_get_group (timeline, i)->name, most));
+  if (self->path != NULL)
+    gutter = MAX (
+        gutter,
+        1.2 * em + ms_font_measure (ms_fonts_get (fonts, MS_SMALL_TEXT * em, TRUE), self->path->title, most));
   return round (MIN (gutter, most));
 }
 
@@ -34,7 +39,7 @@ ms_timeline_scene_arrange (MsTimelineScene *self, MsFonts *fonts, double width, 
 {
   double em = ms_fonts_get_em (fonts);
 
-  self->gutter = measure_gutter (self->timeline, fonts, width);
+  self->gutter = measure_gutter (self, fonts, width);
   self->overview =
       (MsRect){ self->gutter, 0, MAX (width - self->gutter - RIGHT_MARGIN, 1), round (2.2 * em) };
   self->ruler = stack_below (self->overview, 1.5 * em);

@@ -138,6 +138,7 @@ typedef struct
   gint64 host_end; /* of the last host record, in nanoseconds from the host's origin; 0 without any */
   gint64 origin, host_origin; /* the raw stamps from which the device's and the host's times count */
   gint64 host_zero;           /* the time, from the host's origin, that is drawn at the device's 0 */
+  gint64 host_doubt;          /* ns by which that may be off */
   gboolean is_aligned;        /* else @host_zero is @host_end, for want of better */
   gboolean has_host_metadata;
   char *clock_domain;                 /* names one boot of one machine; may be NULL */

@@ -151,8 +151,19 @@ add_orchestrator (Builder *self)
     name = g_strdup ("Host Orchestrator");
   else if (ms_capture_count_phases (self->capture, MS_TRACK_ORCHESTRATOR) > 0)
     name = g_strconcat ("AICPU ", orchestrator != NULL ? orchestrator : "Orchestrator", NULL);
-  ms_timeline_add_group (self->timeline, MS_PID_ORCHESTRATOR, name != NULL ? name : "Host Prepare",
-                         MS_GROUP_COLLAPSED);
+  MsGroup *group = ms_timeline_add_group (self->timeline, MS_PID_ORCHESTRATOR,
+                                          name != NULL ? name : "Host Prepare", MS_GROUP_COLLAPSED);
+
+  if (self->capture->is_aligned)
+    {
+      GString *detail = g_string_new ("± ");
+
+      group->clock = 1;
+      group->slack = (gint64) MIN ((double) self->capture->host_doubt * self->capture->clock.rate / 1e9,
+                                   (double) MS_MAX_TICK);
+      ms_clock_append (&self->capture->clock, detail, (double) group->slack);
+      group->detail = g_string_free (detail, FALSE);
+    }
   add_plain_tracks (self, MS_TRACK_ORCHESTRATOR, MS_TID_ORCHESTRATOR, "Orch_", TRUE);
   add_plain_tracks (self, MS_TRACK_HOST_ORCHESTRATOR, MS_TID_ORCHESTRATOR, "Host_", TRUE);
   add_plain_tracks (self, MS_TRACK_HOST_UPLOADS, MS_TID_UPLOADS, "H2D", FALSE);

@@ -281,7 +281,8 @@ align_clocks (MsRun *run, MsCapture *capture, const char *directory, const MsOpt
     }
   capture->is_aligned = TRUE;
   capture->host_zero = ms_placement_to_host (&placement, capture, 0) - capture->host_origin;
-  ms_clock_append (&(MsClock){ 1e9 }, doubt, (double) (placement.anchor_max - placement.anchor_min));
+  capture->host_doubt = placement.anchor_max - placement.anchor_min;
+  ms_clock_append (&(MsClock){ 1e9 }, doubt, (double) capture->host_doubt);
   ms_note (run->notices, _ ("The host’s records are aligned with the device’s to within %s."), doubt->str);
 }
 
