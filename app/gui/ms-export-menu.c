@@ -16,7 +16,7 @@ static const struct
 typedef struct
 {
   GtkWidget *window;
-  AdwToastOverlay *toasts;
+  GtkBox *progress_rows;
   MsRunView *(*get_view) (gpointer window);
   GPtrArray *tasks; /* that are under way */
   guint n_started;
@@ -30,7 +30,7 @@ typedef struct
   char *path; /* NULL for the clipboard */
   guint number, timer;
   MsJob *job;
-  AdwToast *toast;
+  GtkWidget *row; /* NULL until it has taken a while */
   GtkProgressBar *progress;
 } Task;
 
@@ -80,9 +80,8 @@ stop (Task *task)
 {
   ms_work_cancel (&task->job);
   g_clear_handle_id (&task->timer, g_source_remove);
-  if (task->toast != NULL)
-    adw_toast_dismiss (task->toast);
-  g_clear_object (&task->toast);
+  if (task->row != NULL)
+    gtk_box_remove (task->exporter->progress_rows, g_steal_pointer (&task->row));
 }
 
 static void
@@ -141,25 +140,29 @@ on_done (gpointer owner, gpointer result, const GError *error)
     ms_toast (window, ((const MsNotice *) task->request->notices->pdata[i])->text);
 }
 
+/* This is no toast, since libadwaita 1.2 writes to freed memory if one is dismissed while it slides in. */
+static void
+add_row (Task *task)
+{
+  task->row = g_object_new (GTK_TYPE_BOX, "spacing", 12, "css-classes",
+                            (const char *[]){ "osd", "toolbar", NULL }, NULL);
+  task->progress = g_object_new (GTK_TYPE_PROGRESS_BAR, "show-text", TRUE, "text", _ ("Exporting…"), "valign",
+                                 GTK_ALIGN_CENTER, "width-request", 200, NULL);
+  gtk_box_append (GTK_BOX (task->row), GTK_WIDGET (task->progress));
+  gtk_box_append (GTK_BOX (task->row), g_object_new (GTK_TYPE_BUTTON, "label", _ ("Cancel"), "action-target",
+                                                     g_variant_new_uint32 (task->number), "action-name",
+                                                     "win.cancel-export", NULL));
+  gtk_box_append (task->exporter->progress_rows, task->row);
+}
+
 static gboolean
 show_progress (gpointer data)
 {
   Task *task = data;
   double fraction = ms_job_get_fraction (task->job);
 
-  if (task->toast == NULL)
-    {
-      task->progress = g_object_new (GTK_TYPE_PROGRESS_BAR, "show-text", TRUE, "text", _ ("Exporting…"),
-                                     "valign", GTK_ALIGN_CENTER, "width-request", 200, NULL);
-      task->toast = g_object_new (
-          ADW_TYPE_TOAST, "custom-title", task->progress, "timeout", 0, "button-label", _ ("Cancel"),
-          "action-target", g_variant_new_uint32 (task->number), "action-name", "win.cancel-export", NULL);
-
-      /* Others make way. A high priority would put them back in the queue, and libadwaita 1.2 aborts if one
-       * is due again before it has slid out of view. */
-      gtk_widget_activate_action (task->exporter->window, "window.dismiss-toasts", NULL);
-      adw_toast_overlay_add_toast (task->exporter->toasts, g_object_ref (task->toast));
-    }
+  if (task->row == NULL)
+    add_row (task);
   if (fraction > 0 && fraction < 1)
     gtk_progress_bar_set_fraction (task->progress, fraction);
   else
@@ -357,7 +360,7 @@ free_exporter (gpointer self)
 void
 ms_export_menu_install (GtkApplicationWindow *window,
                         GtkMenuButton *button,
-                        AdwToastOverlay *toasts,
+                        GtkBox *progress_rows,
                         MsRunView *(*get_view) (gpointer window))
 {
   static const GActionEntry actions[] = { { "export", on_export, "(ub)" },
@@ -366,7 +369,7 @@ ms_export_menu_install (GtkApplicationWindow *window,
                                           { "cancel-export", on_cancel, "u" } };
   Exporter *self = g_new (Exporter, 1);
 
-  *self = (Exporter){ GTK_WIDGET (window), toasts, get_view,
+  *self = (Exporter){ GTK_WIDGET (window), progress_rows, get_view,
                       g_ptr_array_new_with_free_func ((GDestroyNotify) stop) };
   g_object_set_data_full (G_OBJECT (window), "exporter", self, free_exporter);
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), self);

@@ -8,7 +8,7 @@
  * (format and path), "copy-image" and "cancel-export". @get_view may return NULL. */
 void ms_export_menu_install (GtkApplicationWindow *window,
                              GtkMenuButton *button,
-                             AdwToastOverlay *toasts,
+                             GtkBox *progress_rows,
                              MsRunView *(*get_view) (gpointer window));
 
 /* Writes @file in the background, with progress and cancelling in the window of @widget. Without a file, a

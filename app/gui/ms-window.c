@@ -16,7 +16,7 @@ struct _MsWindow
   AdwApplicationWindow parent_instance;
 
   AdwToastOverlay *toasts;
-  GPtrArray *messages; /* the AdwToast of ms_toast() that are shown or waiting */
+  GtkBox *progress_rows;
   GtkStack *stack;
   AdwTabView *tabs;
   AdwBin *recent_list;
@@ -307,30 +307,11 @@ on_compare_menu (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
-forget_toast (MsWindow *self, AdwToast *toast)
-{
-  g_ptr_array_remove (self->messages, toast);
-}
-
-static void
 on_toast (GtkWidget *widget, const char *action, GVariant *text)
 {
   g_autofree char *markup = g_markup_escape_text (g_variant_get_string (text, NULL), -1);
-  MsWindow *self = MS_WINDOW (widget);
-  AdwToast *toast = adw_toast_new (markup);
 
-  g_ptr_array_add (self->messages, g_object_ref (toast));
-  g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget_toast), self, G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (self->toasts, toast);
-}
-
-static void
-on_dismiss_toasts (GtkWidget *widget, const char *action, GVariant *unused)
-{
-  GPtrArray *messages = MS_WINDOW (widget)->messages;
-
-  for (guint i = messages->len; i-- > 0;)
-    adw_toast_dismiss (messages->pdata[i]);
+  adw_toast_overlay_add_toast (MS_WINDOW (widget)->toasts, adw_toast_new (markup));
 }
 
 static void
@@ -345,21 +326,14 @@ ms_window_dispose (GObject *object)
 }
 
 static void
-ms_window_finalize (GObject *object)
-{
-  g_ptr_array_unref (MS_WINDOW (object)->messages);
-  G_OBJECT_CLASS (ms_window_parent_class)->finalize (object);
-}
-
-static void
 ms_window_class_init (MsWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ms_window_dispose;
-  G_OBJECT_CLASS (klass)->finalize = ms_window_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, MS_RESOURCE_PATH "/ms-window.ui");
   gtk_widget_class_bind_template_child (widget_class, MsWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, MsWindow, progress_rows);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, tabs);
   gtk_widget_class_bind_template_child (widget_class, MsWindow, recent_list);
@@ -386,7 +360,6 @@ ms_window_class_init (MsWindowClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_d, GDK_CONTROL_MASK, "window.compare-menu",
                                        NULL);
   gtk_widget_class_install_action (widget_class, "window.toast", "s", on_toast);
-  gtk_widget_class_install_action (widget_class, "window.dismiss-toasts", NULL, on_dismiss_toasts);
   gtk_widget_class_install_action (widget_class, "window.page-number", "u", on_page_number);
   for (guint number = 0; ms_page_kinds[number].name != NULL; number++)
     gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + number, 0, "window.page-number", "u",
@@ -414,14 +387,13 @@ ms_window_init (MsWindow *self)
   };
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
-  self->messages = g_ptr_array_new_with_free_func (g_object_unref);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_widget_set_size_request (self->compare_hint, COMPARE_ZONE, -1);
   ms_samples_fill (self->samples);
   ms_recent_attach_list (self->recent_list);
   ms_recent_attach_menu (self->recent_menu);
-  ms_export_menu_install (GTK_APPLICATION_WINDOW (self), self->export, self->toasts, get_view);
+  ms_export_menu_install (GTK_APPLICATION_WINDOW (self), self->export, self->progress_rows, get_view);
   ms_compare_menu_install (self, self->compare);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
   g_signal_connect_swapped (target, "notify::current-drop", G_CALLBACK (on_drag_changed), self);

@@ -109,6 +109,8 @@ class Monkey:
         self.do("input", "key", "Escape", "windowfocus", self.window.id)
 
     def act(self):
+        # A drag may have moved the window, and GDK cannot place a menu whose button is off the screen.
+        self.window.desktop.run("xdotool", "windowmove", self.window.id, 0, 0, check=False)
         self.widgets = self.window.widgets()
         types = [widget.type for widget in self.widgets]
         self.seen.update(types)

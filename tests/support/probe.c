@@ -200,7 +200,7 @@ answer (int fd, GIOCondition condition, gpointer unused)
   else if (g_str_has_prefix (question, "picture "))
     print_pictures (get_window (), g_strchomp (question + strlen ("picture ")));
   putchar ('\n');
-  fflush (stdout);
+  (void) fflush (stdout);
   turn_start += read_held_ms () - start;
   return G_SOURCE_CONTINUE;
 }
