@@ -274,7 +274,7 @@ scroll_to_group (MsTimelineView *self, gint64 id)
 void
 ms_timeline_view_vary_run (MsTimelineView *self, MsRun *variant)
 {
-  g_autoptr (MsRun) old_run = self->scene.run;
+  MsRun *old_run = self->scene.run;
   g_autoptr (MsLanePlan) old = self->scene.plan;
   guint top = ms_lane_plan_seek (old, ms_canvas_get_viewport (MS_CANVAS (self)).y);
 
@@ -290,6 +290,7 @@ ms_timeline_view_vary_run (MsTimelineView *self, MsRun *variant)
     scroll_to_group (self,
                      ms_timeline_get_group (old->timeline, ms_lane_plan_get_band (old, top)->group)->id);
   ms_timeline_view_set_selection (self, self->selection);
+  ms_run_unref (old_run);
 }
 
 void

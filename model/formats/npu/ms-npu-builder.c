@@ -177,7 +177,7 @@ order_tasks (MsNpuBuilder *self)
     }
   npu->n_tasks = count - npu->n_variants;
   ms_sort_keyed (order, count);
-  npu->tasks = g_new (MsNpuTask, count);
+  npu->tasks = g_new0 (MsNpuTask, count);
   for (guint32 first = 0, last = 0; first < count; first = last)
     {
       for (; last < count && order[last].key == order[first].key; last++)
