@@ -2,6 +2,8 @@
 
 #include "model/core/ms-text.h"
 
+#include <math.h>
+
 static const struct
 {
   const char *id, *title;
@@ -54,7 +56,9 @@ ms_weight_append (GString *out, double weight, MsWeightUnit unit)
 MsValue
 ms_weight_to_value (double weight)
 {
-  return weight < 0x1p63 && weight == (double) (gint64) weight ? ms_int ((gint64) weight) : ms_real (weight);
+  gboolean is_integer = fabs (weight) < 0x1p63 && weight == trunc (weight);
+
+  return is_integer ? ms_int ((gint64) weight) : ms_real (weight);
 }
 
 MsCallTree *

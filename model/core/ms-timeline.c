@@ -232,7 +232,8 @@ ms_timeline_finish (MsTimeline *self)
         widen_extent (self, ms_counter_get_time (lane->samples, 0),
                       ms_counter_get_time (lane->samples, lane->samples->len - 1));
     }
-  self->end = MAX (self->end, self->start + 1);
+  /* The extent is divided by, so it must not vanish when both ends are rounded to doubles. */
+  self->end = MAX (self->end, self->start + MAX (1, ABS (self->start) >> 50));
 
   self->places = (gpointer) ms_indexes_new (2 * (gsize) self->n_items);
   for (guint32 i = 0; i < self->lanes->len; i++)

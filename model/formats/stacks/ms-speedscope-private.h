@@ -54,7 +54,8 @@ gboolean ms_speedscope_place_profiles (MsSpeedscope *self);
 static inline gint64
 ms_profile_get_tick (const MsProfile *self, double value)
 {
-  return llround ((value - self->origin) * self->ticks_per_unit);
+  /* The rounding of a huge origin can be more than the whole axis. */
+  return llround (CLAMP ((value - self->origin) * self->ticks_per_unit, 0, (double) MS_MAX_TICK / 2));
 }
 
 MsTimeline *ms_speedscope_build_timeline (MsRun *run, MsJob *job, GError **error);
