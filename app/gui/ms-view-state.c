@@ -9,6 +9,7 @@ typedef struct
   MsViewport viewport; /* from the corner of the content, since clocks differ between runs */
   double tried_width;  /* of the content when it was last applied; 0 before that */
   gint64 deadline;
+  gboolean is_due; /* to be tried at the next frame */
 } Zoom;
 
 static MsCanvas *
@@ -30,24 +31,18 @@ get_extent (MsCanvas *canvas)
 }
 
 /* Graphs and flames are laid out in the background. So a zoom that does not fit at first is tried once more,
- * when the content changes. */
+ * when the content changes. Returns whether to wait for that. */
 static gboolean
-apply_zoom (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+try_zoom (MsCanvas *canvas, Zoom *zoom)
 {
-  Zoom *zoom = data;
-  MsCanvas *canvas = MS_CANVAS (widget);
-
-  if (g_get_monotonic_time () > zoom->deadline)
-    return G_SOURCE_REMOVE;
-  if (gtk_widget_get_width (widget) == 0)
-    return G_SOURCE_CONTINUE;
-
   MsRect content = get_extent (canvas).content;
   MsViewport wanted = zoom->viewport;
   gboolean is_first_try = zoom->tried_width == 0;
 
+  if (g_get_monotonic_time () > zoom->deadline)
+    return FALSE;
   if (content.width == zoom->tried_width)
-    return G_SOURCE_CONTINUE;
+    return TRUE;
   zoom->tried_width = content.width;
   wanted.x += content.x;
   wanted.y += content.y;
@@ -56,6 +51,33 @@ apply_zoom (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   MsViewport shown = ms_canvas_get_viewport (canvas);
 
   return is_first_try && (fabs (shown.x - wanted.x) * wanted.scale_x > 1 || shown.scale_x > wanted.scale_x);
+}
+
+static gboolean
+on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  Zoom *zoom = data;
+
+  if (gtk_widget_get_width (widget) == 0 || try_zoom (MS_CANVAS (widget), zoom))
+    zoom->is_due = FALSE;
+  else
+    g_signal_handlers_disconnect_by_data (widget, zoom);
+  return G_SOURCE_REMOVE;
+}
+
+/* The canvas has yet to choose its own viewport for new content, so ours waits for the next frame. */
+static void
+on_moved (GtkWidget *canvas, Zoom *zoom)
+{
+  if (!zoom->is_due)
+    gtk_widget_add_tick_callback (canvas, on_frame, zoom, NULL);
+  zoom->is_due = TRUE;
+}
+
+static void
+free_zoom (gpointer zoom, GClosure *closure)
+{
+  g_free (zoom);
 }
 
 static void
@@ -73,7 +95,7 @@ copy_zoom (MsCanvas *from, MsCanvas *to)
   zoom.viewport.x -= extent.content.x;
   zoom.viewport.y -= extent.content.y;
   if (!shows_all || zoom.viewport.y > 0)
-    gtk_widget_add_tick_callback (GTK_WIDGET (to), apply_zoom, g_memdup2 (&zoom, sizeof zoom), g_free);
+    g_signal_connect_data (to, "moved", G_CALLBACK (on_moved), g_memdup2 (&zoom, sizeof zoom), free_zoom, 0);
 }
 
 void

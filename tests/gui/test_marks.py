@@ -1,6 +1,9 @@
 """What a user has arranged stays as it is, through reloading and changes of layout."""
 
 import json
+import re
+import time
+from pathlib import Path
 
 from support.desktop import Desktop, wait_for
 from support.probe import ProbedWindow
@@ -57,6 +60,22 @@ class MarksTest(ScratchTest):
         self.reload()
         self.assertEqual(self.photograph(), pictures[-1])
         self.assertIsNotNone(self.window.find(text="72 bars"))
+
+    def test_a_zoom_that_no_longer_fits_leaves_the_window_at_rest(self):
+        def count_wakings():
+            status = Path(f"/proc/{self.window.process.pid}/status").read_text()
+            return int(re.search(r"^voluntary_ctxt_switches:\s*(\d+)", status, re.M)[1])
+
+        def rests():
+            before = count_wakings()
+            time.sleep(0.5)
+            return count_wakings() - before < 5
+
+        self.window.input("mousemove", *self.view.at(0.95, 0.5), "click", 1, "key", *"wwww")
+        self.photograph()
+        self.trace.write_text(json.dumps([{"ph": "X", "name": "short", "ts": 0, "dur": 1}]))
+        self.reload()
+        self.assertTrue(any(rests() for _ in range(20)))
 
     def test_reloading_tells_groups_of_one_name_apart(self):
         self.window.open(SAMPLE)
