@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define BUFFER_SIZE (1 << 16)
+#define HEAD_SIZE 4096
 
 /* One step from the file's bytes to the caller's. */
 typedef struct Stage
@@ -25,6 +26,8 @@ struct MsInput
   int fd;
   guint64 size, n_read; /* bytes on disk */
   guint64 n_unpacked;
+  struct timespec modified;
+  guchar head[HEAD_SIZE]; /* the file's first bytes, as far as they have been read */
   MsJob *job;
   Stage *last;
 };
@@ -38,6 +41,21 @@ fail_with_errno (GError **error)
   return -1;
 }
 
+/* What has been read may then be a mixture of two files. A log that only grows is not rewritten. */
+static gboolean
+was_rewritten (const MsInput *self)
+{
+  gsize length = MIN (self->n_read, HEAD_SIZE);
+  guchar head[HEAD_SIZE];
+  struct stat status;
+
+  if (fstat (self->fd, &status) < 0
+      || (status.st_mtim.tv_sec == self->modified.tv_sec && status.st_mtim.tv_nsec == self->modified.tv_nsec))
+    return FALSE;
+  return (guint64) status.st_size <= self->size || pread (self->fd, head, length, 0) != (gssize) length
+         || memcmp (head, self->head, length) != 0;
+}
+
 static gssize
 read_file (MsInput *self, void *buffer, gsize size, GError **error)
 {
@@ -48,11 +66,13 @@ read_file (MsInput *self, void *buffer, gsize size, GError **error)
   while (count < 0 && errno == EINTR);
   if (count < 0)
     return fail_with_errno (error);
-  if (count == 0 && size > 0 && self->n_read < self->size)
+  if (count == 0 && size > 0 && (self->n_read < self->size || was_rewritten (self)))
     {
-      ms_fail (error, MS_ERROR_TRUNCATED, _ ("the file was cut short while it was being read"));
+      ms_fail (error, MS_ERROR_MALFORMED, _ ("the file was rewritten while it was being read; try again"));
       return -1;
     }
+  if (self->n_read < HEAD_SIZE)
+    memcpy (self->head + self->n_read, buffer, MIN ((gsize) count, HEAD_SIZE - self->n_read));
   self->n_read += (guint64) count;
   ms_job_advance (self->job, (guint64) count);
   return count;
@@ -165,6 +185,7 @@ start_reading (MsInput *self, MsInputMode mode, GError **error)
   if (!S_ISREG (status.st_mode))
     return ms_fail (error, MS_ERROR_UNSUITABLE, _ ("not a regular file"));
   self->size = (guint64) status.st_size;
+  self->modified = status.st_mtim;
   ms_job_expect (self->job, self->size);
 
   if (!add_stage (self, error))

@@ -2,6 +2,7 @@
 #include "model/io/ms-input.h"
 #include "tests/support/ms-test.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -79,7 +80,35 @@ test_shrinking (void)
   g_assert_no_errno (truncate (path, 1 << 17));
   g_assert_cmpint (ms_input_read_fully (input, text, 1 << 18, NULL), ==, 1 << 17);
   g_assert_cmpint (ms_input_read (input, text, 1, &error), ==, -1);
-  g_assert_error (error, MS_ERROR, MS_ERROR_TRUNCATED);
+  g_assert_error (error, MS_ERROR, MS_ERROR_MALFORMED);
+}
+
+/* Writes @length bytes at @offset of a file that is half read. Returns whether the rest can be read. */
+static gboolean
+survives_writing (off_t offset, gsize length)
+{
+  g_autofree char *text = g_strnfill (1 << 19, 'a');
+  const char *path = ms_test_write ("changes", text, 1 << 18);
+  int file = open (path, O_WRONLY);
+
+  g_assert_no_errno (futimens (file, (struct timespec[]){ { 1, 0 }, { 1, 0 } }));
+
+  g_autoptr (MsInput) input = ms_input_open (path, MS_INPUT_TEXT, NULL, NULL);
+
+  g_assert_cmpint (ms_input_read_fully (input, text, 1 << 17, NULL), ==, 1 << 17);
+  memset (text, 'b', length);
+  g_assert_cmpint (pwrite (file, text, length, offset), ==, (gssize) length);
+  close (file);
+  g_assert_cmpint (ms_input_read_fully (input, text, 1 << 19, NULL), >=, 1 << 17);
+  return ms_input_read (input, text, 1, NULL) == 0;
+}
+
+static void
+test_rewriting (void)
+{
+  g_assert_true (survives_writing (1 << 18, 100));
+  g_assert_false (survives_writing (1 << 16, 100));
+  g_assert_false (survives_writing (0, (1 << 18) + 100));
 }
 
 static void
@@ -134,6 +163,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/encodings-and-gzip", test_encodings_and_gzip);
   g_test_add_func ("/input/refusals", test_refusals);
   g_test_add_func ("/input/shrinking", test_shrinking);
+  g_test_add_func ("/input/rewriting", test_rewriting);
   g_test_add_func ("/output/replaces-only-when-complete", test_output_replaces_only_when_complete);
   g_test_add_func ("/files/search", test_search);
   return g_test_run ();
