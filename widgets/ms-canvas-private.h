@@ -9,6 +9,7 @@ typedef struct
 {
   MsExtent extent;
   gboolean has_size;
+  gboolean was_allocated;             /* in the layout that is going on */
   MsViewport shown, target, departed; /* now, and the two ends of a glide */
   gint64 glide_start;
   guint glide;

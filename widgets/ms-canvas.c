@@ -157,6 +157,7 @@ ms_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   MsCanvasPrivate *priv = ms_canvas_get_private (MS_CANVAS (widget));
 
+  priv->was_allocated = TRUE;
   ms_canvas_rearrange (MS_CANVAS (widget));
   if (priv->menu != NULL)
     gtk_popover_present (GTK_POPOVER (priv->menu));
@@ -170,18 +171,32 @@ release_pictures (MsCanvasPrivate *priv)
   g_clear_pointer (&priv->surfaces[1], cairo_surface_destroy);
 }
 
-/* Tabs and stacks lay out only themselves when they show another child. If a scroll bar then comes or goes,
- * GTK leaves the widgets above them waiting for a layout, and draws none of them. */
+/* A scrolled window asks for a new layout in the midst of one, when it finds that it needs a scroll bar. GTK
+ * can forget that request part of the way up, and then draws nothing below there. So it is made again, within
+ * the same frame. */
+static void
+repeat_layout_request (GtkWidget *widget)
+{
+  MsCanvasPrivate *priv = ms_canvas_get_private (MS_CANVAS (widget));
+  GtkWidget *above = priv->was_allocated ? gtk_widget_get_ancestor (widget, GTK_TYPE_SCROLLED_WINDOW) : NULL;
+
+  priv->was_allocated = FALSE;
+  while (above != NULL && (above = gtk_widget_get_parent (above)) != NULL)
+    gtk_widget_queue_allocate (above);
+}
+
 static void
 ms_canvas_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (ms_canvas_parent_class)->map (widget);
-  gtk_widget_queue_resize (widget);
+  g_signal_connect_data (gtk_widget_get_frame_clock (widget), "layout", G_CALLBACK (repeat_layout_request),
+                         widget, NULL, G_CONNECT_AFTER | G_CONNECT_SWAPPED);
 }
 
 static void
 ms_canvas_unmap (GtkWidget *widget)
 {
+  g_signal_handlers_disconnect_by_func (gtk_widget_get_frame_clock (widget), repeat_layout_request, widget);
   release_pictures (ms_canvas_get_private (MS_CANVAS (widget)));
   GTK_WIDGET_CLASS (ms_canvas_parent_class)->unmap (widget);
 }
