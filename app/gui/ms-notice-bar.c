@@ -39,10 +39,14 @@ ms_notice_bar_new (const MsRun *run)
   if (n_others > 0)
     g_string_append_printf (g_string_append (line, "  ·  "),
                             ngettext ("and %u more", "and %u more", n_others), n_others);
-  gtk_box_append (GTK_BOX (bar),
-                  g_object_new (GTK_TYPE_EXPANDER, "label-widget", ms_label_new (line->str, NULL, FALSE),
-                                "child", new_list (run->notices), "hexpand", TRUE, "valign", GTK_ALIGN_CENTER,
-                                NULL));
+  GtkWidget *list = new_list (run->notices);
+  GtkWidget *expander =
+      g_object_new (GTK_TYPE_EXPANDER, "label-widget", ms_label_new (line->str, NULL, FALSE), "child", list,
+                    "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  /* Or else GTK 4.8 lets Tab into the list while it is folded away. */
+  g_object_bind_property (expander, "expanded", list, "visible", G_BINDING_SYNC_CREATE);
+  gtk_box_append (GTK_BOX (bar), expander);
   gtk_widget_add_css_class (bar, "notices");
   if (leading->kind == MS_NOTICE_WARNING)
     gtk_widget_add_css_class (bar, "has-warning");

@@ -23,6 +23,14 @@ class KeyboardTest(WindowTest):
         task = self.assert_state("select", r"r1t\d+")
         self.assertIn("down_proj", self.cli("explain", SAMPLE, "--task", task).stdout.splitlines()[0])
 
+    def test_tab_passes_the_folded_notices(self):
+        path = self.scratch / "torn.folded"
+        path.write_text("main;work 3\nmain;rest 2\nmain;torn\nmain;wait 1\n")
+        self.launch(path)
+        self.keys(*["Tab"] * 30, *["shift+Tab"] * 30)
+        self.desktop.activate("select", "work")
+        self.assert_state("select", "work")
+
     def test_the_view_becomes_the_range(self):
         self.launch(SAMPLE)
         self.desktop.activate("view", "timeline")

@@ -48,8 +48,11 @@ class Monkey:
         self.do("click", self.pick_point(lambda widget: widget.type == "GtkText"))
         self.do("input", "type", "--delay", 1, "--", self.random.choice(TEXTS))
 
+    def is_in_menu(self):
+        return any("Popover" in widget.surface for widget in self.widgets)
+
     def click_control(self):
-        in_menu = any("Popover" in widget.surface for widget in self.widgets)
+        in_menu = self.is_in_menu()
         self.do("click", self.pick_point(lambda widget: widget.type in CONTROLS
                                          and ("Popover" in widget.surface) == in_menu))
 
@@ -82,7 +85,10 @@ class Monkey:
         self.activate("export-to", (self.random.choice(FORMATS), str(self.scratch / "export")))
 
     def resize(self):
-        self.do("input", "windowsize", self.window.id, self.random.randint(400, 1500), self.random.randint(300, 950))
+        """A user who reaches for the window's edge closes any menu."""
+        size = self.random.randint(400, 1500), self.random.randint(300, 950)
+        if not self.is_in_menu():
+            self.do("input", "windowsize", self.window.id, *size)
 
     def reload(self):
         self.activate("reload")
