@@ -82,17 +82,24 @@ on_path_kind_changed (MsTimelinePage *self)
 
 /* The list has a line on what each path answers. */
 static void
-bind_path_kind (GtkSignalListItemFactory *factory, GtkListItem *item)
+set_up_path_kind (GtkSignalListItemFactory *factory, GtkListItem *item)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
-  gtk_box_append (GTK_BOX (box),
-                  ms_label_new (ms_path_get_title (gtk_list_item_get_position (item)), "heading", TRUE));
-  gtk_box_append (GTK_BOX (box),
-                  g_object_new (GTK_TYPE_LABEL, "label",
-                                ms_path_get_description (gtk_list_item_get_position (item)), "xalign", 0.0,
-                                "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
+  gtk_box_append (GTK_BOX (box), ms_label_new ("", "heading", TRUE));
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "css-classes",
+                                               (const char *[]){ "dim-label", NULL }, NULL));
   gtk_list_item_set_child (item, box);
+}
+
+static void
+bind_path_kind (GtkSignalListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *box = gtk_list_item_get_child (item);
+  guint kind = gtk_list_item_get_position (item);
+
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), ms_path_get_title (kind));
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), ms_path_get_description (kind));
 }
 
 static gpointer
@@ -527,6 +534,7 @@ ms_timeline_page_class_init (MsTimelinePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, what_if);
   gtk_widget_class_bind_template_child (widget_class, MsTimelinePage, below);
   gtk_widget_class_bind_template_callback (widget_class, on_below_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, set_up_path_kind);
   gtk_widget_class_bind_template_callback (widget_class, bind_path_kind);
   gtk_widget_class_bind_template_callback (widget_class, on_overhead_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);

@@ -85,6 +85,20 @@ class MarksTest(ScratchTest):
         self.reload()
         self.assertEqual(self.photograph(), before)
 
+    def test_the_pointer_passes_over_the_list_of_paths(self):
+        self.window.open(SAMPLE)
+        self.desktop.find_window(f"^{SAMPLE.name} ")
+        self.desktop.activate("view", "timeline")
+        self.window.click(self.window.wait_for_widget(id="path_kind").at())
+        self.window.wait_for_widget(type="GtkListItemWidget")
+        self.window.settle()
+        rows = [widget for widget in self.window.widgets() if widget.type == "GtkListItemWidget"]
+        for row in reversed(rows):
+            self.window.input("mousemove", *row.at(0.2))
+            self.window.settle()
+        self.window.click(rows[-1].at(0.2))
+        wait_for(lambda: not self.window.find(type="GtkListItemWidget"), "the list to close")
+
     def test_a_range_follows_its_lanes_into_a_later_run(self):
         self.window.drag(self.view.at(0.45, 0.3), self.view.at(0.6, 0.4))
         self.window.wait_for_widget(type="MsTableView")
