@@ -2,7 +2,7 @@
 
 #include "app/commands/ms-comparing.h"
 #include "app/commands/ms-general-commands.h"
-#include "app/gui/ms-popover-guards.h"
+#include "app/gui/ms-gtk-guards.h"
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-settings.h"
 #include "app/gui/ms-window.h"
@@ -156,7 +156,7 @@ on_startup (GApplication *application)
                                            (const char *[]){ accelerators[i][1], NULL });
   ms_settings_attach_style (application);
   gtk_window_set_default_icon_name (APP_ID);
-  ms_popover_guards_install ();
+  ms_guard_popovers ();
 }
 
 GApplication *

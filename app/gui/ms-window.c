@@ -3,6 +3,7 @@
 #include "app/gui/ms-compare-menu.h"
 #include "app/gui/ms-export-menu.h"
 #include "app/gui/ms-file-dialog.h"
+#include "app/gui/ms-gtk-guards.h"
 #include "app/gui/ms-pages.h"
 #include "app/gui/ms-recent.h"
 #include "app/gui/ms-samples.h"
@@ -389,6 +390,7 @@ ms_window_init (MsWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   gtk_widget_init_template (GTK_WIDGET (self));
+  ms_guard_focus (GTK_WINDOW (self));
   gtk_widget_set_size_request (self->compare_hint, COMPARE_ZONE, -1);
   ms_samples_fill (self->samples);
   ms_recent_attach_list (self->recent_list);

@@ -90,14 +90,15 @@ class MarksTest(ScratchTest):
         self.desktop.find_window(f"^{SAMPLE.name} ")
         self.desktop.activate("view", "timeline")
         self.window.click(self.window.wait_for_widget(id="path_kind").at())
-        self.window.wait_for_widget(type="GtkListItemWidget")
+        self.window.wait_for_widget(surface="GtkPopover")
         self.window.settle()
-        rows = [widget for widget in self.window.widgets() if widget.type == "GtkListItemWidget"]
+        rows = [widget for widget in self.window.widgets()
+                if (widget.surface, widget.type) == ("GtkPopover", "GtkListItemWidget")]
         for row in reversed(rows):
             self.window.input("mousemove", *row.at(0.2))
             self.window.settle()
         self.window.click(rows[-1].at(0.2))
-        wait_for(lambda: not self.window.find(type="GtkListItemWidget"), "the list to close")
+        wait_for(lambda: not self.window.find(surface="GtkPopover"), "the list to close")
 
     def test_a_range_follows_its_lanes_into_a_later_run(self):
         self.window.drag(self.view.at(0.45, 0.3), self.view.at(0.6, 0.4))

@@ -1,6 +1,4 @@
-#include "app/gui/ms-popover-guards.h"
-
-#include <gtk/gtk.h>
+#include "app/gui/ms-gtk-guards.h"
 
 /* A popover that goes out of view with its page, as when a reload ends, would keep its grab in GTK 4.8, and
  * the window would never take input again. */
@@ -29,10 +27,33 @@ release_pointer (GSignalInvocationHint *hint, guint n_values, const GValue *valu
 }
 
 void
-ms_popover_guards_install (void)
+ms_guard_popovers (void)
 {
   g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
   g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, close_unmapped_popover, NULL,
                               NULL);
   g_signal_add_emission_hook (g_signal_lookup ("unrealize", GTK_TYPE_WIDGET), 0, release_pointer, NULL, NULL);
+}
+
+static void
+release_when_idle (gpointer widget)
+{
+  g_idle_add_once (g_object_unref, widget);
+}
+
+/* A label that takes the focus then looks at the widget that had it. If that has left the window, as in a
+ * reload, the focus was all that kept it alive. */
+static void
+hold_focus_widget (GtkWindow *window)
+{
+  GtkWidget *focus = gtk_window_get_focus (window);
+
+  g_object_set_data_full (G_OBJECT (window), "held-focus", focus != NULL ? g_object_ref (focus) : NULL,
+                          release_when_idle);
+}
+
+void
+ms_guard_focus (GtkWindow *window)
+{
+  g_signal_connect (window, "notify::focus-widget", G_CALLBACK (hold_focus_widget), NULL);
 }
