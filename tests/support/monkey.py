@@ -120,6 +120,8 @@ class Monkey:
         self.widgets = self.window.widgets()
         types = [widget.type for widget in self.widgets]
         self.seen.update(types)
+        if "MsWindow" not in types:
+            raise AssertionError("the window has closed")
         if dialog := next((widget for widget in self.widgets if widget.surface not in SURFACES), None):
             self.close_dialog(dialog)
         elif "MsTab" not in types:
