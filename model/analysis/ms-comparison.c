@@ -296,7 +296,8 @@ prepare_sides (MsComparison *self, const MsOptions *options, MsJob *job, GError 
 
   for (const MsCompared *side = self->sides; side < self->sides + MS_N_COMPARED; side++)
     if (!ms_comparison_accepts (side->run))
-      return ms_fail (error, MS_ERROR_UNSUITABLE, _ ("%s: it has no stacks or nested slices"),
+      return ms_fail (error, MS_ERROR_UNSUITABLE,
+                      _ ("%s: it has no timings to compare; choose a capture, a trace or a profile"),
                       side->run->path);
   if (is_capture (before) != is_capture (after))
     return ms_fail (
