@@ -204,6 +204,8 @@ ms_report_pane_class_init (MsReportPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, MsReportPane, tables);
   gtk_widget_class_bind_template_callback (widget_class, show_section);
   gtk_widget_class_bind_template_callback (widget_class, on_map);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_spinner_start);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_spinner_stop);
 }
 
 static void

@@ -1,9 +1,6 @@
 """What a user has arranged stays as it is, through reloading and changes of layout."""
 
 import json
-import re
-import time
-from pathlib import Path
 
 from support.desktop import Desktop, wait_for
 from support.probe import ProbedWindow
@@ -62,20 +59,11 @@ class MarksTest(ScratchTest):
         self.assertIsNotNone(self.window.find(text="72 bars"))
 
     def test_a_zoom_that_no_longer_fits_leaves_the_window_at_rest(self):
-        def count_wakings():
-            status = Path(f"/proc/{self.window.process.pid}/status").read_text()
-            return int(re.search(r"^voluntary_ctxt_switches:\s*(\d+)", status, re.M)[1])
-
-        def rests():
-            before = count_wakings()
-            time.sleep(0.5)
-            return count_wakings() - before < 5
-
         self.window.input("mousemove", *self.view.at(0.95, 0.5), "click", 1, "key", *"wwww")
         self.photograph()
         self.trace.write_text(json.dumps([{"ph": "X", "name": "short", "ts": 0, "dur": 1}]))
         self.reload()
-        self.assertTrue(any(rests() for _ in range(20)))
+        self.assertTrue(self.window.comes_to_rest())
 
     def test_reloading_tells_groups_of_one_name_apart(self):
         self.window.open(SAMPLE)
@@ -146,3 +134,14 @@ class MarksTest(ScratchTest):
         self.window.wait_for_widget(type="GtkPopoverMenu")
         self.reload()
         self.assertRegex(self.select_at(self.view.at(0.4, 0.4)), "^step")
+
+
+class RestTest(ScratchTest):
+    def test_no_page_keeps_animating(self):
+        desktop = self.enterContext(Desktop(self.scratch, animations=True))
+        window = ProbedWindow(desktop, SAMPLE)
+        window.wait_for_widget(type="MsRunView")
+        for page in ("overview", "timeline", "graph", "flame", "reports"):
+            desktop.activate("view", page)
+            self.assertTrue(window.comes_to_rest(), page)
+        self.assertEqual(window.quit(), 0)

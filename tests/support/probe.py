@@ -102,6 +102,19 @@ class ProbedWindow:
         self.ask("")
         wait_for(is_idle, "the program to be idle", interval=0)
 
+    def comes_to_rest(self):
+        """Returns whether the main thread stops waking for frames, which settle() may not see between two."""
+        def count_wakings():
+            status = Path(f"/proc/{self.process.pid}/status").read_text()
+            return sum(int(line.split()[1]) for line in status.splitlines() if "ctxt_switches" in line)
+
+        def rests():
+            before = count_wakings()
+            time.sleep(0.5)
+            return count_wakings() - before < 5
+
+        return any(rests() for _ in range(40))
+
     def input(self, *words):
         self.desktop.run("xdotool", *words)
 
