@@ -219,9 +219,16 @@ class ClosingTest(FaultTest):
             self.window.settle()
             return self.window.heap_bytes(), self.read_resources()
 
-        # Caches fill at first, and grow by a step now and then, hence the median. GTK 4.8 keeps 0.7 kB a round,
-        # partly in handlers that it never disconnects; the smallest page is far larger.
-        rounds = 3 * len(PAGES)
-        heaps, resources = zip(*(cycle(rounds) for _ in range(6)))
-        self.assertEqual(resources[-1], resources[0])
-        self.assertLess(statistics.median(after - before for before, after in zip(heaps, heaps[1:])) / rounds, 2000)
+        def measure_growth():
+            heaps = [heap for heap, _ in states[-6:]]
+            return statistics.median(after - before for before, after in zip(heaps, heaps[1:])) / rounds
+
+        # Caches grow by a step now and then until they are full, hence the median and the further cycles; a leak
+        # goes on. GTK 4.8 keeps 0.7 kB a round, partly in handlers that it never disconnects; the smallest page is
+        # far larger.
+        rounds, most_bytes = 3 * len(PAGES), 2000
+        states = [cycle(rounds) for _ in range(6)]
+        while measure_growth() >= most_bytes and len(states) < 14:
+            states.append(cycle(rounds))
+        self.assertEqual(states[-1][1], states[0][1])
+        self.assertLess(measure_growth(), most_bytes)
