@@ -156,7 +156,7 @@ on_startup (GApplication *application)
                                            (const char *[]){ accelerators[i][1], NULL });
   ms_settings_attach_style (application);
   gtk_window_set_default_icon_name (APP_ID);
-  ms_guard_popovers ();
+  ms_guard_popups ();
 }
 
 GApplication *

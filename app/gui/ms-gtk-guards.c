@@ -1,5 +1,7 @@
 #include "app/gui/ms-gtk-guards.h"
 
+#define TOAST_ARRIVAL_MS 600 /* it slides in for up to 500 */
+
 /* A popover that goes out of view with its page, as when a reload ends, would keep its grab in GTK 4.8, and
  * the window would never take input again. */
 static gboolean
@@ -26,13 +28,36 @@ release_pointer (GSignalInvocationHint *hint, guint n_values, const GValue *valu
   return TRUE;
 }
 
+static gboolean
+allow_clicks (gpointer widget)
+{
+  gtk_widget_set_can_target (widget, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
+/* libadwaita 1.2 frees a toast that is closed while it slides in, and then goes on sliding it. */
+static gboolean
+shield_arriving_toast (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
+  GtkWidget *widget = g_value_get_object (values);
+
+  if (g_str_equal (gtk_widget_get_css_name (widget), "toast") && adw_get_enable_animations (widget))
+    {
+      gtk_widget_set_can_target (widget, FALSE);
+      g_timeout_add_full (G_PRIORITY_LOW, TOAST_ARRIVAL_MS, allow_clicks, g_object_ref (widget),
+                          g_object_unref);
+    }
+  return TRUE;
+}
+
 void
-ms_guard_popovers (void)
+ms_guard_popups (void)
 {
   g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
   g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, close_unmapped_popover, NULL,
                               NULL);
   g_signal_add_emission_hook (g_signal_lookup ("unrealize", GTK_TYPE_WIDGET), 0, release_pointer, NULL, NULL);
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, shield_arriving_toast, NULL, NULL);
 }
 
 static void
